@@ -156,7 +156,8 @@ class _Scanner:
         if (text := self.with_arguments(name, math)) is not None:
             return text
         if symbol := _SYMBOLS.get(name) or _printed(f"\\{name}"):
-            if _LETTERS.fullmatch(name):
+            is_tight = math and name.isalpha() and self.source[token.start() - 1 : token.start()] != " "
+            if _LETTERS.fullmatch(name) or (is_tight and not symbol.isalpha()):  # the space only ends the macro's name
                 self.skip_space()
             return symbol
         return self.unknown(name, math)

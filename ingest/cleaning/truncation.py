@@ -13,7 +13,7 @@ _UNFINISHED = re.compile(
 # Letters in which a whole English word hardly ever ends.
 _BROKEN_WORD = re.compile(r" [a-z]*(?:[jqv]|iz|[bcdfgpt]r|[bcfgpt]l|[nr]c|[st]io|[a-z]{2}[cft]i|[qst]u|[a-z]{2}ica)$")
 _ENDINGS = re.compile(r"e?s|e?d|.?ing|.?ed|ly|al|ally|e?rs?|ments?|ness|ity|ions?|ations?|ive|ic|able|ized?")
-_FIELD_SIZES = (255, 256, 512, 1024, 2048)
+_USUAL_CUTS = (200, 250, 256, 300, 400, 500, 512, 1000, 1024, 1200, 1500, 2000, 2048, 4000)
 
 
 def is_truncated(abstract: str) -> bool:
@@ -34,7 +34,7 @@ def is_truncated(abstract: str) -> bool:
 
 def _has_round_length(abstract: str) -> bool:
     """Search pages and databases cut at a round number of characters; cleaning may have taken a few more."""
-    return len(abstract) in _FIELD_SIZES or (len(abstract) > 190 and -len(abstract) % 100 <= 2)
+    return any(0.992 * size <= len(abstract) <= size for size in _USUAL_CUTS)
 
 
 def _ends_in_part_of_a_word(abstract: str) -> bool:

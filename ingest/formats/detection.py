@@ -4,13 +4,19 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
-from ingest.formats import json_files, plain
+from ingest.formats import delimited, json_files, plain, pubmed_text, tagged, xml_files
 from ingest.formats.document import Document, Items
 from ingest.formats.limits import UnreadableError
 
 EXPORT_INSTEAD = "Export the references with their abstracts as RIS, BibTeX or CSV, or paste the abstracts as text."
 _JSON_START = re.compile(r"""\s*(?:\{\s*["}]|\[\s*(?:[\[{"]|\]\s*$))""")
+_BIBTEX_ENTRY = re.compile(r"""^[ \t]*@\w+\s*[{(](?:[^=\n]*,)?\s*(?:%.*\s*)*[\w-]+\s*=""", re.M)
+_WEB_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", re.I)
+_XML_START = re.compile(
+    r"\s*<(?:\?xml|!DOCTYPE|!--|(?!(?:jats:\w+|p|div|h\d|[biu]|em|strong|span)\b)[\w:.-]+(?:\s[^<>]*)?>\s*<)"
+)
 
 
 @dataclass(frozen=True)
@@ -19,8 +25,13 @@ class Format:
     read: Callable[[Document], Items]
 
 
+def is_workbook(start: bytes) -> bool:
+    """Any other zip has been unpacked by now."""
+    return start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
 def refuse_other_kinds(start: bytes) -> None:
-    if b"%PDF-" in start[:1024].lstrip()[:5]:
+    if start.lstrip().startswith(b"%PDF-"):
         raise UnreadableError(f"It is a PDF, and only abstracts are read, not full texts. {EXPORT_INSTEAD}")
     if start.startswith(b"{\\rtf"):
         raise UnreadableError("It is a word processor's document. Save it as plain text and add that.")
@@ -35,6 +46,20 @@ def detect(head: str, abstract_column: str | None) -> Format:
         return Format("JSON Lines", json_files.read_lines)
     if _JSON_START.match(head):
         return Format("JSON", json_files.read_document)
+    if _WEB_PAGE.match(head):
+        raise UnreadableError(f"It is a web page, not an export. {EXPORT_INSTEAD}")
+    if _XML_START.match(head):
+        return Format(xml_files.format_name(head), xml_files.read)
+    if _BIBTEX_ENTRY.search(head):
+        from ingest.formats import bibtex  # its parser is slow to import
+
+        return Format("BibTeX", bibtex.read)
+    if dialect := tagged.dialect_of(head):
+        return Format(dialect.name, partial(tagged.read, dialect=dialect))
+    if pubmed_text.is_pubmed_text(head):
+        return Format("PubMed (abstract text)", pubmed_text.read)
+    if delimiter := delimited.delimiter_of(head, abstract_column):
+        return Format("TSV" if delimiter == "\t" else "CSV", partial(delimited.read, delimiter=delimiter))
     return Format("plain text", plain.read)
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ingest.formats import workbooks
 from ingest.formats.decoding import choose_encoding, decode
-from ingest.formats.detection import EXPORT_INSTEAD, detect, refuse_other_kinds
+from ingest.formats.detection import EXPORT_INSTEAD, detect, is_workbook, refuse_other_kinds
 from ingest.formats.document import Document, Items
 from ingest.formats.files import READ_ERRORS, File
 from ingest.formats.limits import UnreadableError, check_unpacked_size
@@ -38,6 +39,9 @@ def feed_of(file: File, encoding: str | None, abstract_column: str | None) -> Fe
     try:
         sample = _sample(file)
         refuse_other_kinds(sample)
+        if is_workbook(sample):
+            rows = workbooks.read(file, abstract_column, notes)
+            return Feed(file.name, "Excel", _guarded(rows), notes=lambda: tuple(notes))
         encoding = encoding or choose_encoding(sample, notes)
         head = "".join(decode([sample], encoding, []))
         format = detect(head, abstract_column)

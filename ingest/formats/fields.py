@@ -14,7 +14,7 @@ _NAMES = {
     "source_id": "id sourceid paperid key bibtexkey citationkey eid ut utuniquewosid lensid publicationid centralid "
     "recordid docid articleid corpusid uid accessionnumber an",
     "title": "title articletitle documenttitle itemtitle papertitle primarytitle publicationtitle ti displayname "
-    "titel titre título titulo titolo 标题 题名 篇名 paper name",
+    "titel titre título titulo titolo 标题 题名 篇名 paper",
     "abstract": "abstract abstractnote abstracttext abstracts paperabstract articleabstract ab notesabstract abs "
     "summary resumen resumo résumé zusammenfassung 摘要 description text content contents body",
     "authors": "authors author authorfullnames authornames authorlist authorstring authorships af au creators creator "
@@ -55,12 +55,21 @@ def match_names(names: tuple[str, ...], abstract_name: str | None = None) -> Map
         field: tuple(position for alias in aliases.split() for position, name in enumerate(plain) if name == alias)
         for field, aliases in wanted.items()
     }
+    if not abstract_name and not any("abstract" in plain[position] for position in found["abstract"]):
+        found["abstract"] = _qualified(names, "abstract") or found["abstract"]
+    found["title"] = found["title"] or _qualified(names, "title")
     # A vaguer column never stands in for an empty cell: "Publication Title" beside "Title" is the journal's.
     for field in ("title", "abstract"):
         found[field] = found[field][:1]
     found["venue"] = tuple(position for position in found["venue"] if position not in found["title"])
     found["title"] = tuple(position for position in found["title"] if position not in found["abstract"])
     return {field: positions for field, positions in found.items() if positions}
+
+
+def _qualified(names: Sequence[str], word: str) -> tuple[int, ...]:
+    """Names such as "Abstract (English)" or "Study title", but not "Abstract URL" or "Source title"."""
+    pattern = rf"(?:(?:full|original|english|study|clean|cleaned|raw|dc|the)[ _:.-])?{word}(?: ?\(.*\)|[ _.-](?:en|eng|english|raw|clean|of .*))?"
+    return tuple(position for position, name in enumerate(names) if re.fullmatch(pattern, name.strip(), re.I))
 
 
 def named_record(values: Mapping[str, Value], where: str, abstract_name: str | None = None) -> Record | Failure:
@@ -149,7 +158,7 @@ def _split_at_commas(text: str) -> list[str]:
 
 def _split_categories(text: str) -> tuple[str, ...]:
     are_codes = re.fullmatch(r"(?:[a-z]+[.-][\w.-]+(?: +|$))+", text)  # arXiv's: "cs.CL hep-th"
-    return tuple(filter(None, map(str.strip, text.split() if are_codes else re.split(r"[;,]", text))))
+    return tuple(filter(None, map(str.strip, text.split() if are_codes else text.split(";" if ";" in text else ","))))
 
 
 def _joined(value: Value) -> str:
