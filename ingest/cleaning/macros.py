@@ -60,10 +60,10 @@ def render_formula(source: str) -> str:
     return _Scanner(source, 0).run(math=True).strip()
 
 
-def render_at(text: str, position: int) -> tuple[str, int]:
+def render_at(text: str, position: int, math: bool) -> tuple[str, int]:
     """What the macro or group at `position` in prose prints, and where it ends."""
     scanner = _Scanner(text, position)
-    return scanner.atom(math=False), scanner.position
+    return scanner.atom(math), scanner.position
 
 
 class _Scanner:

@@ -7,11 +7,13 @@ import re
 
 from ingest.cleaning.macros import render_at, render_formula
 
-_START = re.compile(r"\\|\$|\{\\(?![{}])")
+_START = re.compile(r"\\|\$|\{\\(?![{}])|(?<=[\w)])[_^]\{")
+_BRACED_LETTER = re.compile(r"\{([À-ÖØ-öø-ž])\}")  # what is left of {\'e} where arXiv has converted the accent
 _FORMULA = re.compile(
     r"\$\$((?:[^$\\]|\\.){1,2000})\$\$|\$((?:[^$\\]|\\.){1,2000})\$|\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]"
 )
 _CUT_OFF_FORMULA = re.compile(r"\$(?=[^\s\d])((?=[^$]{0,20}[\\^{])[^$]{1,120}(?<![.!?]))$")
+_INDEX = re.compile(r"(?<![a-z]{3})_\{[^{} ]{1,20}\}")  # C_{nm}, but not a template's file_{name}
 _PATH = re.compile(r"(?<=\b[A-Z]:)\\\S+")
 _TEX_SIGNS = re.compile(r"\\[a-zA-Z]|[_^{=]")
 _PROSE = re.compile(r"(?:^|\s)[a-zA-Z]{2,}[,.;]?\s")
@@ -24,7 +26,9 @@ _DASH = re.compile(r"(?<=[\w)%])(-{2,3})(?=[\w(])")
 def tex_to_text(text: str) -> str:
     if "``" in text:
         text = _QUOTED.sub(r"“\1”", text)
-    if "\\" not in text and "$" not in text:
+    if "{" in text:
+        text = _BRACED_LETTER.sub(r"\1", text)
+    elif "\\" not in text and "$" not in text:
         return text
     if "~" in text:
         text = _TIE.sub(" ", _NUMBERED.sub(r"\1 ", text))
@@ -53,7 +57,9 @@ def _piece_at(text: str, position: int) -> tuple[str, int]:
         return "$", position + 1
     if path := _PATH.match(text, position):
         return path[0], path.end()
-    return render_at(text, position)
+    if text[position] == "_" and not _INDEX.match(text, position):
+        return "_", position + 1
+    return render_at(text, position, math=text[position] in "^_")
 
 
 def _is_money(formula: re.Match[str]) -> bool:

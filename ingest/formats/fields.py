@@ -11,7 +11,7 @@ Value = str | Sequence[str]
 
 # For each field, its names in lower case without punctuation, the most trusted first.
 _NAMES = {
-    "source_id": "id sourceid paperid key bibtexkey citationkey eid ut utuniquewosid lensid publicationid centralid "
+    "source_id": "ut id sourceid paperid key bibtexkey citationkey eid utuniquewosid lensid publicationid centralid "
     "recordid docid articleid corpusid uid accessionnumber an",
     "title": "title articletitle documenttitle itemtitle papertitle primarytitle publicationtitle ti displayname "
     "titel titre título titulo titolo 标题 题名 篇名 paper",

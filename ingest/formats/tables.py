@@ -50,10 +50,14 @@ def read_rows(rows: Iterator[Row], abstract_column: str | None, notes: list[str]
         if abstract_column or _has_unclaimed_prose(cells[position + 1 :], {*chain(*columns.values())}):
             raise UnreadableError(_no_abstract_column(cells[position:], abstract_column))
         notes.append("It has no column of abstracts. Export it again with them, or name one with --abstract-column.")
+    width = _width(header, cells[position + 1 :])
+    if width > len(header) and "abstract" in columns:
+        notes.append("Its rows have one cell more than its header, so the columns after the abstract were left out.")
+        columns = {field: tuple(at for at in found if at <= columns["abstract"][0]) for field, found in columns.items()}
     for where, row in chain(opening[position + 1 :], filled):
         if row is None:
             yield Failure(where, "A quotation mark is not closed, so its cells can't be told apart. Mend the row.")
-        elif any(map(str.strip, row[len(header) :])):
+        elif any(map(str.strip, row[width:])):
             yield Failure(where, f"It has {len(row)} cells under {len(header)} headings. Put long texts in quotes.")
         elif [*map(plain_name, filter(None, row[:3]))] != [*map(plain_name, filter(None, header[:3]))]:
             item = positional_record([_FORMULA_GUARD.sub("", cell) for cell in row], columns, where)
@@ -61,6 +65,12 @@ def read_rows(rows: Iterator[Row], abstract_column: str | None, notes: list[str]
                 notes.append(f'Left out as a remark, not a record: {where}, "{text[:60]}"')
             else:
                 yield item
+
+
+def _width(header: Sequence[str], rows: Sequence[Sequence[str]]) -> int:
+    """Some Scopus exports lack a heading near the end of their forty. In a narrow table, a comma is the likelier cause."""
+    wider = sum(len(row) == len(header) + 1 and bool(row[-1].strip()) for row in rows)
+    return len(header) + (len(header) > 20 and 2 * wider > len(rows))
 
 
 def _has_unclaimed_prose(rows: Sequence[Sequence[str]], claimed: set[int]) -> bool:

@@ -90,8 +90,9 @@ def dialect_of(head: str) -> Dialect | None:
 
 def read(document: Document, dialect: Dialect) -> Items:
     for line, tags in _entries(document, dialect):
-        if tags.keys() - _FILE_TAGS:
-            yield named_record(_values(tags, dialect), f"line {line}")
+        values = _values(tags, dialect)
+        if values or dialect.opening in tags:  # Ovid leaves stray tags after ER
+            yield named_record(values, f"line {line}")
 
 
 def _entries(document: Document, dialect: Dialect) -> Iterator[tuple[int, _Tags]]:
