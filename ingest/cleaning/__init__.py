@@ -12,7 +12,7 @@ from ingest.records import Record
 __all__ = ["clean_record", "clean_text", "is_truncated"]
 
 _NO_VALUE = re.compile(
-    r"\W*(?:n/a|nan|null|untitled|\[?no (?:title|author)(?: name)?s?(?: available| listed)?)?\W*", re.I
+    r"\W*+(?:n/a|nan|null|untitled|no (?:title|author)(?: name)?s?(?: available| listed)?)?\W*", re.I
 )
 
 

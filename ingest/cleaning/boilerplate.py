@@ -3,7 +3,7 @@
 import re
 
 _PLACEHOLDER = re.compile(
-    r"\W*(?:n/?a|nan|none|null|nil|tb[ad]|abstract|summary|unknown|missing|not (?:available|applicable|provided)"
+    r"\W*+(?:n/?a|nan|none|null|nil|tb[ad]|abstract|summary|unknown|missing|not (?:available|applicable|provided)"
     r"|(?:there is |this (?:article|paper|item) (?:has|does not have|contains) )?(?:no|an|without) (?:abstract|summary)"
     r"(?: (?:is|was))?(?: (?:available|provided|found|included|supplied|given|required))?(?: for this \w+)?"
     r"|(?:an |the )?abstract (?:is )?(?:not (?:available|provided|found)|unavailable|missing)(?: for this \w+)?)?\W*",
@@ -24,13 +24,15 @@ _SECTION_WORD = re.compile(rf"(?:{_SECTIONS}|{_SECTIONS.upper()})[:A-Z]")
 _NEXT_SECTION = re.compile(rf" (?:{_SECTIONS}|[A-Z][A-Z ]{{5,40}}):")
 _MENTIONS_RIGHTS = ("©", "opyright", "OPYRIGHT", "(c) ", "(C) ", "ights reserved", "Published by", "Database Record")
 _COPYRIGHT = re.compile(
-    r"(?<=[.!?)\]”\"']) ?(?:©|(?:Crown )?Copyright:? ?(?:©|\([cC]\)|(?:19|20)\d\d\b)|\([cC]\) (?:19|20)\d\d,? (?=[A-Z]|by )"
+    r"(?<=[.!?)\]”\"']) ?(?:©|(?:Crown )?Copyright:? ?(?:©|\([cC]\)|(?:19|20)\d\d\b)"
+    r"|\([cC]\) (?:19|20)\d\d,? (?=[A-Z]|by )"
     r"|\(Psyc(?:INFO|Info) Database Record|This article is protected by copyright|All rights reserved"
     r"|Published by (?:Elsevier|Oxford|Wiley|Springer|BMJ)|[\[(](?:ABSTRACT FROM AUTHOR|Copyright [©&(]))"
     r"| (?:Copyright )?© ?(?:19|20)\d\d\b"
 )
 _LEADING_COPYRIGHT = re.compile(
-    r"(?:Copyright )?© ?.{0,160}?(?:All rights reserved\.|\b(?:Ltd|Inc|LLC|GmbH|B\.V)\b\.?|(?:IEEE|\(s\)|Authors|Society)\.)"
+    r"(?:Copyright )?© ?.{0,160}?(?:All rights reserved\.|\b(?:Ltd|Inc|LLC|GmbH|B\.V)\b\.?"
+    r"|(?:IEEE|\(s\)|Authors|Society)\.)"
     r"(?: All rights reserved\.)? ?(?=[A-Z])"
 )
 _LONGEST_NOTICE = 700

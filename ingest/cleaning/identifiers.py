@@ -16,7 +16,7 @@ _ARXIV = re.compile(
     re.I,
 )
 _PUBMED = r"(?:pmid:? ?|medline:|https?://(?:pubmed\.ncbi\.nlm\.nih\.gov|www\.ncbi\.nlm\.nih\.gov/pubmed)/)"
-_PMID = re.compile(rf"{_PUBMED}?0*([1-9]\d{{0,8}})(?:\.0)?/?", re.I)  # a spreadsheet may add ".0"
+_PMID = re.compile(rf"{_PUBMED}?0*([1-9]\d{{0,8}})/?", re.I)
 _MARKED_PMID = re.compile(rf"{_PUBMED}([1-9]\d{{0,8}})/?", re.I)
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>\"]+", re.I)
 _TEX_ESCAPE = re.compile(r"\\(?=[_&%#~])|[{}]")

@@ -1,7 +1,7 @@
 """What a piece of TeX prints.
 
-pylatexenc supplies the symbols and accents. It is not given whole formulas, because it drops every macro that it doesn't
-know, often the name of the paper's own method, and takes a millisecond over each.
+pylatexenc supplies the symbols and accents. It is not given whole formulas, because it drops every macro that it
+doesn't know, often the name of the paper's own method, and takes a millisecond over each.
 """
 
 import re
@@ -11,6 +11,8 @@ from functools import cache, lru_cache
 from ingest.cleaning.notation import fraction, link, subscript, superscript, term
 
 _MAX_DEPTH = 40
+_LONGEST_GROUP = 1000
+_BRACE = re.compile("[{}]")
 _MACRO = re.compile(r"\\(?:([a-zA-Z]+)\*?|(.?))", re.S)
 _OPTION = re.compile(r"\[([^\[\]]{0,80})\](?=[\[{])")
 _ACCENTS = re.compile(r"""['`^"~=.cvuHrkdb]|hat|bar|tilde|d?dot|vec|acute|grave|check|breve|not|mathbb""")
@@ -109,10 +111,10 @@ class _Scanner:
     def closing_brace(self) -> int:
         """Where the group that the scanner is in ends."""
         depth = 1
-        for index in range(self.position, min(len(self.source), self.position + 2000)):
-            depth += {"{": 1, "}": -1}.get(self.source[index], 0)
+        for brace in _BRACE.finditer(self.source, self.position, self.position + _LONGEST_GROUP):
+            depth += 1 if brace[0] == "{" else -1
             if not depth:
-                return index
+                return brace.start()
         return self.position
 
     def skip_space(self) -> None:
@@ -126,7 +128,7 @@ class _Scanner:
         """An address or a key, in which ~ and _ mean nothing to TeX."""
         self.position += 1
         start, end = self.position, self.closing_brace()
-        self.position = end + (end > start)
+        self.position = end + self.source.startswith("}", end)
         return re.sub(r"\\(?=\W|_)", "", self.source[start:end])
 
     def options(self) -> list[str]:

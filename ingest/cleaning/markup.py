@@ -1,7 +1,7 @@
 """HTML, JATS and MathML as text.
 
-An HTML parser would take "n<k then a>b" or a model's "<think>" token for tags and swallow them. So only well-formed tags
-with known names count here, and most of them only in pairs.
+An HTML parser would take "n<k then a>b" or a model's "<think>" token for tags and swallow them. So only well-formed
+tags with known names count here, and most of them only in pairs.
 """
 
 import html

@@ -6,8 +6,10 @@ import unicodedata
 from ingest.cleaning.markup import markup_to_text
 from ingest.cleaning.tex import tex_to_text
 
-# Controls, soft hyphens, zero-width and direction marks, and halves of surrogate pairs, which can't be stored.
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
+# Colour codes, controls, soft hyphens, zero-width and direction marks, and surrogates, which can't be stored.
+_INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
+)
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 
 

@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Iterator
 
-import bibtexparser
+from bibtexparser.entrypoint import parse_string
 from bibtexparser.model import Block, Entry, ParsingFailedBlock, String
 
 from ingest.formats.document import Document, Items
@@ -35,7 +35,7 @@ def read(document: Document) -> Items:
     for line, source in _entries(document):
         if keyless := _NO_KEY.match(source):
             source = f"{keyless[1]},{source[keyless.end() :]}"
-        for parsed in bibtexparser.parse_string(source, parse_stack=[]).blocks:
+        for parsed in parse_string(source, parse_stack=[]).blocks:
             block = _recovered(parsed)
             if isinstance(block, String):
                 strings[block.key.lower()] = _expanded(block.value, strings)

@@ -1,4 +1,4 @@
-"""From bytes to text. Statistical detectors misread short Western files, so the evidence is weighed in a fixed order."""
+"""From bytes to text. Statistical detectors misread short Western files, so evidence is weighed in a fixed order."""
 
 import codecs
 import io
@@ -17,6 +17,7 @@ _MARKS = (
 )
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*encoding=["'](?!utf)([\w-]+)""", re.I)
 _STRAY_BYTE = re.compile("[\udc80-\udcff]")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # in output saved from a terminal
 _FOUR_BYTE_GB = re.compile(rb"[\x81-\x84][0-9][\x81-\xfe][0-9]")
 
 
@@ -56,6 +57,8 @@ def decode(blocks: Iterable[bytes], encoding: str, notes: list[str]) -> Iterator
 
 
 def _repaired(text: str, is_utf8: bool, notes: list[str]) -> str:
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
     if text.isascii():
         return text
     if is_utf8:

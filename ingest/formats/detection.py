@@ -11,7 +11,8 @@ from ingest.formats.document import Document, Items
 from ingest.formats.limits import UnreadableError
 
 EXPORT_INSTEAD = "Export the references with their abstracts as RIS, BibTeX or CSV, or paste the abstracts as text."
-_JSON_START = re.compile(r"""\s*(?:\{\s*["}]|\[\s*(?:[\[{"]|\]\s*$))""")
+_PREAMBLE = re.compile(r"\A(?:\s*(?:#|//|/\*|```).*\n)+(?=\s*\S)")  # comments, or the fence around pasted code
+_JSON_START = re.compile(r"""\s*(?:\{\s*["'}/]|\[\s*(?:[\[{"/]|\]\s*$))""")
 _BIBTEX_ENTRY = re.compile(r"""^[ \t]*@\w+\s*[{(](?:[^=\n]*,)?\s*(?:%.*\s*)*[\w-]+\s*=""", re.M)
 _WEB_PAGE = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)", re.I)
 _XML_START = re.compile(
@@ -42,13 +43,14 @@ def detect(head: str, abstract_column: str | None) -> Format:
         raise UnreadableError("It is empty. Give a file that holds abstracts.")
     if len(re.findall(r"[\x00-\x08\x0e-\x19]", head[:4000])) > len(head[:4000]) // 50:
         raise UnreadableError(f"It is not text, or its encoding must be named with --encoding. {EXPORT_INSTEAD}")
-    if _is_json_lines(head):
+    code = _PREAMBLE.sub("", head) or head
+    if _is_json_lines(code):
         return Format("JSON Lines", json_files.read_lines)
-    if _JSON_START.match(head):
+    if _JSON_START.match(code):
         return Format("JSON", json_files.read_document)
     if _WEB_PAGE.match(head):
         raise UnreadableError(f"It is a web page, not an export. {EXPORT_INSTEAD}")
-    if _XML_START.match(head):
+    if _XML_START.match(code):
         return Format(xml_files.format_name(head), xml_files.read)
     if _BIBTEX_ENTRY.search(head):
         from ingest.formats import bibtex  # its parser is slow to import

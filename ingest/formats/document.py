@@ -8,6 +8,8 @@ from ingest.records import Failure, Record
 
 Items = Iterator[Record | Failure]
 
+_LONGEST_BLOCK = 1_000_000  # a file with one abstract to a line has no blank line at all
+
 
 @dataclass(frozen=True)
 class Document:
@@ -36,8 +38,8 @@ class Document:
             if line.strip():
                 start = start if block else number
                 block.append(line.strip())
-                check_record_size(size := size + len(line))
-            elif block:
+                size += len(line)
+            if block and (not line.strip() or size > _LONGEST_BLOCK):
                 yield start, block
                 block, size = [], 0
         if block:

@@ -1,7 +1,10 @@
 """One vocabulary for the names that columns, JSON keys and BibTeX fields go by, and the Record made from them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime, timedelta
+from decimal import Decimal
 from functools import lru_cache
 
 from ingest.formats.limits import MAX_ABSTRACT_CHARACTERS
@@ -35,7 +38,9 @@ _NAMES = {
     "sample": "modelwrittensample",
 }
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:(?!\d)|(?=[01]\d[0-3]\d(?!\d)))")
-_GROUPED_YEAR = re.compile(r"([12])[,.' \xa0\u202f](\d{3})(?:[.,]0+)?")  # a spreadsheet's number format: 2,019
+_GROUPED_NUMBER = re.compile(r"\d{1,3}(?:[,.' ]\d{3})+")
+_DECIMAL_NUMBER = re.compile(r"\d\.\d{3,9}E\+?0?\d|\d{4,9}\.0+", re.I)
+_DAY_NUMBER = re.compile(r"[2-5]\d{4}")  # a spreadsheet's date, counted from the end of 1899
 _RETRACTED_TYPE = re.compile(r"\b(?:retracted|withdrawn)\b", re.I)
 _INITIALS = re.compile(r"(?:[^\W\d_a-z]\.?[ -]{0,2}){1,4}|[JS]r\.?|I{2,3}")
 _YES = ("true", "yes", "y", "1")
@@ -68,7 +73,8 @@ def match_names(names: tuple[str, ...], abstract_name: str | None = None) -> Map
 
 def _qualified(names: Sequence[str], word: str) -> tuple[int, ...]:
     """Names such as "Abstract (English)" or "Study title", but not "Abstract URL" or "Source title"."""
-    pattern = rf"(?:(?:full|original|english|study|clean|cleaned|raw|dc|the)[ _:.-])?{word}(?: ?\(.*\)|[ _.-](?:en|eng|english|raw|clean|of .*))?"
+    before = r"(?:full|original|english|study|clean|cleaned|raw|dc|the)[ _:.-]"
+    pattern = rf"(?:{before})?{word}(?: ?\(.*\)|[ _.-](?:en|eng|english|raw|clean|of .*))?"
     return tuple(position for position, name in enumerate(names) if re.fullmatch(pattern, name.strip(), re.I))
 
 
@@ -95,20 +101,20 @@ def positional_record(values: Sequence[Value], positions: Mapping[str, Sequence[
         title=text("title"),
         abstract=_joined(first("abstract")) or None,
         authors=split_authors(authors) if isinstance(authors, str) else tuple(authors),
-        year=year_in(*map(_joined, candidates("year"))),
+        year=_year_in(*map(_joined, candidates("year"))),
         venue=text("venue"),
         doi=text("doi"),
         arxiv_id=text("arxiv_id"),
-        pmid=text("pmid"),
+        pmid=_plain_number(text("pmid") or "") or None,
         url=text("url"),
         categories=_split_categories(categories) if isinstance(categories, str) else tuple(categories),
         retracted=says_retracted(map(_joined, candidates("type"))) or _joined(first("retracted")).lower() in _YES,
         sample=_joined(first("sample")).lower() in _YES,
     )
-    return checked(record, where)
+    return _checked(record, where)
 
 
-def checked(record: Record, where: str) -> Record | Failure:
+def _checked(record: Record, where: str) -> Record | Failure:
     if not (record.title or record.abstract or record.doi or record.pmid or record.arxiv_id):
         return Failure(where, "It has no title, abstract or identifier. If it has one, see --abstract-column.")
     if max(len(record.abstract or ""), len(record.title or "")) > MAX_ABSTRACT_CHARACTERS:
@@ -119,14 +125,24 @@ def checked(record: Record, where: str) -> Record | Failure:
     return record
 
 
-def year_in(*dates: str | None) -> int | None:
+def _year_in(*dates: str | None) -> int | None:
     """The year of the first date that has one."""
     for date in filter(None, dates):
-        if grouped := _GROUPED_YEAR.fullmatch(date):
-            date = grouped[1] + grouped[2]
-        if year := _YEAR.search(date):
+        if year := _YEAR.search(number := _plain_number(date)):
             return int(year[1])
+        if _DAY_NUMBER.fullmatch(number):
+            return (datetime(1899, 12, 30) + timedelta(days=int(number))).year
     return None
+
+
+def _plain_number(text: str) -> str:
+    """Undoes a spreadsheet's number format: 2,019 or 2019.0 or 2.019E+03. A rounded number is left as it is."""
+    text = unicodedata.normalize("NFKC", text)
+    if _GROUPED_NUMBER.fullmatch(text):
+        return re.sub(r"\D", "", text)
+    if _DECIMAL_NUMBER.fullmatch(text) and len((number := Decimal(text)).as_tuple().digits) > number.adjusted():
+        return str(int(number))
+    return text
 
 
 def says_retracted(types: Iterable[str]) -> bool:
@@ -137,9 +153,10 @@ def says_retracted(types: Iterable[str]) -> bool:
 def split_authors(text: str) -> tuple[str, ...]:
     """Names from one cell, whether it reads "Doe, J.; Roe, R.", "Doe J., Roe R." or "J. Doe, R. Roe and P. Poe"."""
     text = re.sub(r" ?\(\d{6,}\)", "", " ".join(text.split()))  # Scopus adds each author's number
-    separator = r"(?<!&amp);|\||；" if re.search(r"(?<!&amp);|\||；", text) else None
-    if separator:
-        return tuple(filter(None, map(str.strip, re.split(separator, text))))
+    if text.startswith(("['", '["')):  # a list that pandas wrote into a cell
+        return tuple(name for _, name in re.findall(r"""(['"])(.+?)\1[,\]]""", text))
+    if len(names := re.split(r"(?<!&amp);|[|；]", text)) > 1:
+        return tuple(filter(None, map(str.strip, names)))
     return tuple(name for group in re.split(r",? (?:and|&) ", text) for name in _split_at_commas(group))
 
 

@@ -105,7 +105,7 @@ def _members(file: File) -> list[File] | None:
         magic = stream.read(4)
         if magic.startswith(b"\x1f\x8b"):
             stream.seek(-4, io.SEEK_END)
-            # The trailer's size is only a hint: it wraps at 4 GB and is noise in a cut file. The reader counts for itself.
+            # Only a hint: it wraps at 4 GB and is noise in a cut file, so the reader counts for itself.
             size = int.from_bytes(stream.read(4), "little")
             return [File(file.name, size, partial(_gunzipped, file), file.packed_size or file.size)]
     return _zip_members(file) if magic in (b"PK\x03\x04", b"PK\x05\x06") else None

@@ -16,16 +16,18 @@ _LISTS = re.compile(
     r"data|results?|resultlist|message|items|papers|records|articles|works|entries|entry|hits?|docs|documents"
     r"|publications|abstracts|response|collection|searchresults|rows|corpus"
 )
+_LINE_END = re.compile("\n")
+_REMARKS = ("#", "//", "/*", "```")
 _NOT_SPACE = re.compile(r"[^\s,]")  # commas are skipped too, so that one too many or too few does no harm
 
 
 def read_lines(document: Document) -> Items:
     for number, line in enumerate(document.lines(), 1):
         line, where = line.strip().rstrip(","), f"line {number}"
-        if not line or line.startswith(("#", "//")):
+        if not line or line.startswith(_REMARKS):
             continue
         try:
-            value = json.loads(line, strict=False)
+            value = json.loads(line[:-1].rstrip(", ") + "}" if line.endswith("}") else line, strict=False)
         except RecursionError:
             yield Failure(where, f"It is nested more than {MAX_NESTING} levels deep, the limit.")
         except ValueError as error:
@@ -128,7 +130,15 @@ class _Stream:
             yield from _records_in(rest, depth)
 
     def peek(self) -> str:
-        while not (found := _NOT_SPACE.search(self.buffer, self.position)):
+        """The next character that counts, past lines of comment and Markdown's fences; "" at the end."""
+        while found := self.skip_to(_NOT_SPACE):
+            if found not in "#/`":
+                return found
+            self.skip_to(_LINE_END)
+        return ""
+
+    def skip_to(self, pattern: re.Pattern[str]) -> str:
+        while not (found := pattern.search(self.buffer, self.position)):
             self.position = len(self.buffer)
             if not self.refill():
                 return ""

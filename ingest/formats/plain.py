@@ -1,8 +1,11 @@
 """Pasted text and Markdown: abstracts between blank lines or one to a line, with or without titles and labels."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import NamedTuple
 
 from ingest.formats.document import Document, Items
 from ingest.formats.fields import Value, named_record
@@ -10,7 +13,9 @@ from ingest.formats.fields import Value, named_record
 _RULE = re.compile(r"([-=*_~#])(?: ?\1){2,}|```\w*")
 _HEADING = re.compile(r"#{1,6} +(.+?)[ #]*|\*\*([^*]+)\*\*")
 _MARKER = re.compile(r"(?:\[\d{1,4}\]|\(?\d{1,4}[.)]|[-*•>]) +")
-_COUNTER = re.compile(r"(?:(?:paper|abstract|record|article|result|no\.?) ?#?)?\[?\d{1,4}[\].):]?(?: of \d+)?", re.I)
+_COUNTER = re.compile(
+    r"(?:(?:paper|page|abstract|record|article|result|no\.?) ?#?)?\[?\d{1,4}[\].):]?(?: of \d+)?", re.I
+)
 _LABEL = re.compile(
     r"[*_]{0,2}(title|abstract|summary|authors?|author\(s\)|year|date|published|journal|venue|source|doi|pmid|arxiv|url"
     r"|link|key ?words|标题|摘要|作者)[*_]{0,2} ?(?:[:：—][*_]{0,2} *(.*)|)",
@@ -26,9 +31,16 @@ _OPENING_SECTIONS = ("background", "introduction", "context", "importance", "pur
 _NAME = r"[^\W\d_a-z][\w.'’-]*(?: (?:[^\W\d_a-z][\w.'’-]*|van|von|de[nr]?|da|et al\.)){1,4}"
 _BYLINE = re.compile(rf"{_NAME}(?:(?:[,;] (?:and )?| and ){_NAME})*\.?")
 _ENDS_SENTENCE = re.compile(r"[.!。…][\"'”’)\]]*$")
-_SENTENCE_BREAK = re.compile(r"[a-z)]{2}[.!] [A-Z]|。.")
+_SENTENCE_BREAK = re.compile(r"[a-z)\d%]{2}(?<!vs)[.!] [A-Z]|。.")
 _LONGEST_TITLE = 250
 _WIDEST_WRAP = 200
+_PARTS_TO_JUDGE_BY = 40
+
+
+class _Part(NamedTuple):
+    line: int
+    kind: str
+    text: str
 
 
 @dataclass
@@ -55,34 +67,48 @@ def _paragraphs(document: Document) -> Iterator[tuple[int, str, bool]]:
     """Each title, labelled line or paragraph on one line: its number, its text, and whether it opens a block."""
     for start, lines in document.blocks():
         width = max(map(len, lines))
+        are_whole = all(_ENDS_SENTENCE.search(line) and _SENTENCE_BREAK.search(line) for line in lines)
         opening, gathered = start, [lines[0]]
         for number, line in enumerate(lines[1:], start + 1):
-            if _breaks_between(gathered, line, width):
+            is_last = number == start + len(lines) - 1
+            if are_whole or _breaks_between(gathered, line, width, is_last):
                 yield opening, " ".join(gathered), opening == start
                 opening, gathered = number, []
             gathered.append(line)
         yield opening, " ".join(gathered), opening == start
 
 
-def _breaks_between(gathered: list[str], line: str, width: int) -> bool:
+def _breaks_between(gathered: list[str], line: str, width: int, is_last: bool) -> bool:
     last = gathered[-1]
     if any(pattern.fullmatch(text) for pattern in (_RULE, _HEADING) for text in (last, line)):
         return True
-    if (label := _LABEL.fullmatch(_unmarked(line))) and (label[2] is not None or line[0].isupper()):
+    if _LABEL.fullmatch(_unmarked(line)) and (not line[0].islower() or _LABEL.fullmatch(gathered[0])):
         return True
     if width > _WIDEST_WRAP:  # not hard-wrapped: a line is a whole abstract, a title, or one of an abstract's sentences
         is_whole = len(last) > _LONGEST_TITLE and (_SENTENCE_BREAK.search(last) or _SENTENCE_BREAK.search(line))
-        return bool(is_whole or (not line[0].islower() and len(gathered) == 1 and _is_title(last)))
+        is_heading = len(gathered) == 1 and (
+            _is_title(last) or (_could_be_title(last) and _SENTENCE_BREAK.search(line))
+        )
+        return bool(is_whole or (is_heading and not line[0].islower()))
+    if (
+        not is_last
+        and len(line) < 0.6 * width
+        and _ENDS_SENTENCE.search(last)
+        and line[0].isupper()
+        and _is_title(line)
+    ):
+        return True
     # A wrapped line ends only where the next word would not have fitted.
     ended_early = len(last) + len(line.split()[0]) < 0.85 * width and not line[0].islower()
     is_heading = len(gathered) <= 2 and _is_title(" ".join(gathered))
-    return ended_early and (is_heading or bool(_LABEL.fullmatch(gathered[0])) or bool(_MARKER.match(line)))
+    ends_paragraph = len(gathered) > 1 and len(gathered[-2]) > 0.7 * width and _ENDS_SENTENCE.search(last)
+    return ended_early and bool(is_heading or ends_paragraph or _LABEL.fullmatch(gathered[0]) or _MARKER.match(line))
 
 
 def _drafts(paragraphs: Iterator[tuple[int, str, bool]], skipped: list[str]) -> Iterator[_Draft]:
     """Papers in order. A lone title with no abstract after it, or a heading above them all, goes to `skipped`."""
     draft = _Draft()
-    for number, kind, text in _with_file_heading(_classified(paragraphs)):
+    for number, kind, text in _in_layout(_classified(paragraphs)):
         if _starts_another(draft, kind, text):
             yield from _finished(draft, skipped)
             draft = _Draft()
@@ -120,7 +146,7 @@ def _starts_another(draft: _Draft, kind: str, text: str) -> bool:
         return not draft.is_labelled and (
             is_repeated or (has_begun and section[1].lower().startswith(_OPENING_SECTIONS))
         )
-    return not draft.is_labelled and not (kind == "more text" and "title" in draft.fields)
+    return not draft.is_labelled and kind == "text"
 
 
 def _finished(draft: _Draft, skipped: list[str]) -> Iterator[_Draft]:
@@ -130,7 +156,7 @@ def _finished(draft: _Draft, skipped: list[str]) -> Iterator[_Draft]:
         skipped.append(str(title))
 
 
-def _classified(paragraphs: Iterator[tuple[int, str, bool]]) -> Iterator[tuple[int, str, str]]:
+def _classified(paragraphs: Iterator[tuple[int, str, bool]]) -> Iterator[_Part]:
     """The kinds: a field's label; "title" if marked as one; "line" or "short" if it looks like one; text; filler."""
     for number, raw, opens_block in paragraphs:
         heading = _HEADING.fullmatch(_unmarked(raw))
@@ -138,32 +164,50 @@ def _classified(paragraphs: Iterator[tuple[int, str, bool]]) -> Iterator[tuple[i
         if _RULE.fullmatch(raw) and not opens_block and raw[0] == "=":
             continue  # underlines a title
         if _RULE.fullmatch(raw) or _COUNTER.fullmatch(text) or not any(map(str.isalnum, text)):
-            yield number, "filler", ""
+            yield _Part(number, "filler", "")
         elif label := _LABEL.fullmatch(text):
             name = label[1].lower()
-            yield number, {"summary": "abstract", "摘要": "abstract", "标题": "title"}.get(name, name), label[2] or ""
+            yield _Part(
+                number, {"summary": "abstract", "摘要": "abstract", "标题": "title"}.get(name, name), label[2] or ""
+            )
         elif (section := _SECTION.match(text)) and (section.end() == len(text) or not _is_title(text)):
-            yield number, "text", f"{section[1]}: {text[section.end() :].lstrip('*_ ')}".strip()
+            yield _Part(number, "text", f"{section[1]}: {text[section.end() :].lstrip('*_ ')}".strip())
         elif heading:
-            yield number, "title", text
+            yield _Part(number, "title", text)
         elif _is_title(text):
-            yield number, "line" if opens_block and not _BYLINE.fullmatch(text) else "short", text
+            yield _Part(number, "line" if opens_block and not _BYLINE.fullmatch(text) else "short", text)
         else:
-            yield number, "text" if opens_block else "more text", text
+            yield _Part(number, "text" if opens_block else "more text", text)
 
 
-def _with_file_heading(parts: Iterator[tuple[int, str, str]]) -> Iterator[tuple[int, str, str]]:
-    """A first line that stands apart is the file's heading, not a title, if the abstracts after the first have none."""
-    opening = [part for _, part in zip(range(4), parts, strict=False)]
-    kinds = [kind for _, kind, _ in opening]
-    if kinds[:1] in (["line"], ["short"], ["title"]) and opening[1:] and opening[1][0] > opening[0][0] + 1:
-        later = opening[2:]
-        are_untitled = all(kind in ("text", "more text") and not _SECTION.match(text) for _, kind, text in later)
-        is_only_heading = kinds[0] != "title" or len(later) == 2
-        if kinds[1] == "text" and later and are_untitled and is_only_heading:
-            opening[0] = (opening[0][0], "filler", opening[0][2])
-    yield from opening
-    yield from parts
+def _in_layout(parts: Iterator[_Part]) -> Iterator[_Part]:
+    """Settles what one paragraph can't tell about itself by the pattern of the file's first ones."""
+    opening = list(islice(parts, _PARTS_TO_JUDGE_BY))
+    if _has_titles_with_full_stops(opening):
+        opening, parts = list(map(_as_title, opening)), map(_as_title, parts)
+    kinds = Counter(part.kind for part in opening if not _SECTION.match(part.text))
+    titles, texts = kinds["title"] + kinds["line"] + kinds["short"], kinds["text"] + kinds["more text"]
+    # One title-like line above several abstracts heads the file. Under a marked title, two may be its paragraphs.
+    if titles == 1 and opening[0].kind in ("title", "line", "short") and texts > 1 + (opening[0].kind == "title"):
+        opening[0], titles = opening[0]._replace(kind="filler"), 0
+    is_one_to_a_line = not titles and kinds["more text"] >= max(1, 2 * kinds["text"] - 1)
+    for part in chain(opening, parts):
+        yield part._replace(kind="text") if is_one_to_a_line and part.kind == "more text" else part
+
+
+def _has_titles_with_full_stops(parts: list[_Part]) -> bool:
+    """Single sentences and much longer texts take turns."""
+    pairs = list(zip(parts[::2], parts[1::2], strict=False))
+    fitting = sum(
+        _as_title(first).kind == "line" != _as_title(second).kind
+        and len(second.text) > max(_LONGEST_TITLE, 2 * len(first.text))
+        for first, second in pairs
+    )
+    return fitting == len(pairs) > 1 or (fitting == len(pairs) == 1 and parts[1].kind == "more text")
+
+
+def _as_title(part: _Part) -> _Part:
+    return part._replace(kind="line") if part.kind in ("text", "more text") and _could_be_title(part.text) else part
 
 
 def _unmarked(text: str) -> str:
@@ -172,4 +216,8 @@ def _unmarked(text: str) -> str:
 
 
 def _is_title(text: str) -> bool:
-    return len(text) <= _LONGEST_TITLE and not _ENDS_SENTENCE.search(text) and not _SENTENCE_BREAK.search(text)
+    return _could_be_title(text) and not _ENDS_SENTENCE.search(text)
+
+
+def _could_be_title(text: str) -> bool:
+    return len(text) <= _LONGEST_TITLE and text.count(" ") < 32 and not _SENTENCE_BREAK.search(text)

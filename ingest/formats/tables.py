@@ -7,13 +7,14 @@ from itertools import chain, islice
 from ingest.formats.document import Items
 from ingest.formats.fields import Value, match_names, named_record, plain_name, positional_record
 from ingest.formats.limits import UnreadableError
-from ingest.records import Failure
+from ingest.records import Failure, Record
 
 Row = tuple[str, list[str] | None]  # its place, and its cells unless they can't be told apart
 
 ROWS_TO_JUDGE_BY = 60
 _LONGEST_NAME = 80
 _PROSE = re.compile(r"(?:\b[a-z]{2,} ){4}")
+_TOTALS = re.compile(r"(?:grand |sub)?totals?:?|sum", re.I)
 _FORMULA_GUARD = re.compile(r"^'(?='*[=+@-])")
 
 
@@ -61,14 +62,22 @@ def read_rows(rows: Iterator[Row], abstract_column: str | None, notes: list[str]
             yield Failure(where, f"It has {len(row)} cells under {len(header)} headings. Put long texts in quotes.")
         elif [*map(plain_name, filter(None, row[:3]))] != [*map(plain_name, filter(None, header[:3]))]:
             item = positional_record([_FORMULA_GUARD.sub("", cell) for cell in row], columns, where)
-            if isinstance(item, Failure) and sum(map(bool, row)) == 1 and len(text := "".join(row)) < 200:
-                notes.append(f'Left out as a remark, not a record: {where}, "{text[:60]}"')
+            if _is_remark(row, item):
+                notes.append(f'Left out as a remark, not a record: {where}, "{next(filter(None, row))[:60]}"')
             else:
                 yield item
 
 
+def _is_remark(row: Sequence[str], item: Record | Failure) -> bool:
+    """A footer, or a spreadsheet's row of totals."""
+    first, *others = filter(None, row)
+    if isinstance(item, Failure) and not others:
+        return len(first) < 200
+    return bool(_TOTALS.fullmatch(first)) and not any(map(str.isalpha, "".join(others)))
+
+
 def _width(header: Sequence[str], rows: Sequence[Sequence[str]]) -> int:
-    """Some Scopus exports lack a heading near the end of their forty. In a narrow table, a comma is the likelier cause."""
+    """Some Scopus exports lack one of their last headings. In a narrow table, a stray comma is the likelier cause."""
     wider = sum(len(row) == len(header) + 1 and bool(row[-1].strip()) for row in rows)
     return len(header) + (len(header) > 20 and 2 * wider > len(rows))
 

@@ -31,14 +31,14 @@ class Dialect:
 
 _MEDLINE = Dialect(
     "PubMed (MEDLINE)",
-    re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(?: |$)"),
+    re.compile(r"(?=.{4}[-–—])([A-Z]{2,4}) *[-–—](?: |$)"),
     "PMID",
     {"id": "PMID", "pmid": "PMID", "title": "TI BTI TT", "abstract": "AB OAB", "authors": "FAU AU CN", "year": "DP DEP"}
     | {"venue": "JT TA BTI", "type": "PT"},
 )
 _RIS = Dialect(
     "RIS",
-    re.compile(r"\s*([A-Z][A-Z0-9](?=\s{1,3}-)|[A-Za-z][A-Za-z0-9](?=  -))\s+-(?:\s|$|(?<=  -))"),
+    re.compile(r"\s*([A-Z][A-Z0-9](?=\s{1,3}[-–—])|[A-Za-z][A-Za-z0-9](?=  -))\s+[-–—](?:\s|$|(?<=  -))"),
     "TY",
     {"id": "ID AN UI", "title": "TI T1 CT BT ST", "abstract": "AB N2", "authors": "AU A1", "year": "PY Y1 DA YR DP"}
     | {"venue": "JF T2 JO JA J2 SO", "doi": "DO DI M3 L3", "url": "UR L2 LK", "pmid": "PM", "type": "M3 PT"},

@@ -71,7 +71,7 @@ def _endnote(element: Element) -> dict[str, Value]:
 
 
 def _by_tag_names(element: Element) -> dict[str, Value]:
-    """Atom, RSS, OAI, Dublin Core, JATS, Europe PMC, or a user's own. Of two tags with one name the shallower counts."""
+    """Atom, RSS, OAI, Dublin Core, JATS, Europe PMC, or a user's own. Of two like tags the shallower counts."""
     values: dict[str, list[str]] = {name: [value] for name, value in element.items()}
     level = list(element)
     while level:
