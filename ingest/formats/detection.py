@@ -68,7 +68,7 @@ def detect(head: str, abstract_column: str | None) -> Format:
 def _is_json_lines(head: str) -> bool:
     """Objects fill whole lines. A few broken lines or comments among them don't change that."""
     lines = [line.strip() for line in head.split("\n", 50)[:50] if line.strip()]
-    if lines[0].startswith("[") or lines[0] == "{" or lines[0].endswith("["):
+    if lines[0].startswith("[") or (lines[0].endswith(("{", "[", ",")) and not _is_json_object(lines[0])):
         return False
     objects = sum(map(_is_json_object, lines))
     return len(lines) > 1 and objects >= (1 if lines[0].startswith("{") else len(lines) / 2)

@@ -16,7 +16,7 @@ Value = str | Sequence[str]
 _NAMES = {
     "source_id": "ut id sourceid paperid key bibtexkey citationkey eid utuniquewosid lensid publicationid centralid "
     "recordid docid articleid corpusid uid accessionnumber an",
-    "title": "title articletitle documenttitle itemtitle papertitle primarytitle publicationtitle ti displayname "
+    "title": "title articletitle documenttitle itemtitle papertitle primarytitle publicationtitle ti atl displayname "
     "titel titre título titulo titolo 标题 题名 篇名 paper",
     "abstract": "abstract abstractnote abstracttext abstracts paperabstract articleabstract ab notesabstract abs "
     "summary resumen resumo résumé zusammenfassung 摘要 description text content contents body",
@@ -48,7 +48,7 @@ _YES = ("true", "yes", "y", "1")
 
 @lru_cache(maxsize=4096)
 def plain_name(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.lower())
+    return re.sub(r"^(?:dc|dcterms|prism)[:.]|[\W_]+", "", name.lower())
 
 
 @lru_cache(maxsize=256)
@@ -73,7 +73,7 @@ def match_names(names: tuple[str, ...], abstract_name: str | None = None) -> Map
 
 def _qualified(names: Sequence[str], word: str) -> tuple[int, ...]:
     """Names such as "Abstract (English)" or "Study title", but not "Abstract URL" or "Source title"."""
-    before = r"(?:full|original|english|study|clean|cleaned|raw|dc|the)[ _:.-]"
+    before = r"(?:full|original|english|study|clean|cleaned|raw|the)[ _:.-]"
     pattern = rf"(?:{before})?{word}(?: ?\(.*\)|[ _.-](?:en|eng|english|raw|clean|of .*))?"
     return tuple(position for position, name in enumerate(names) if re.fullmatch(pattern, name.strip(), re.I))
 

@@ -36,6 +36,8 @@ def _service_fields(item: dict[str, Any]) -> dict[str, Any]:
         fields["abstract"] = " ".join(word for _, word in words)
     if location := item.get("primary_location"):
         fields |= {"venue": location.get("source"), "url": location.get("landing_page_url")}
+    if isinstance(identifiers := item.get("external_ids"), list):  # Lens
+        fields |= {identifier["type"]: identifier["value"] for identifier in identifiers}
     if journal := item.get("journalInfo"):  # Europe PMC
         fields["venue"] = journal
     if names := item.get("authors_parsed"):  # the arXiv snapshot: family name, given names, suffix
@@ -66,8 +68,8 @@ def _text(value: Any) -> str:
             return " ".join(map(_text, value))
         case {"family": family}:
             return " ".join(filter(None, map(_text, (value.get("given"), value.get("non-dropping-particle"), family))))
-        case {"lastName": family}:
-            return f"{_text(value.get('firstName'))} {_text(family)}".strip()
+        case {"lastName": family} | {"last_name": family}:
+            return f"{_text(value.get('firstName') or value.get('first_name'))} {_text(family)}".strip()
         case {"label": str(label), "text": str(text)} if label:
             return f"{label}: {text}"
         case dict():

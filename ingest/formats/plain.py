@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from ingest.formats.document import Document, Items
@@ -67,42 +67,58 @@ def _paragraphs(document: Document) -> Iterator[tuple[int, str, bool]]:
     """Each title, labelled line or paragraph on one line: its number, its text, and whether it opens a block."""
     for start, lines in document.blocks():
         width = max(map(len, lines))
+        margin = _margin(lines, width)
         are_whole = all(_ENDS_SENTENCE.search(line) and _SENTENCE_BREAK.search(line) for line in lines)
         opening, gathered = start, [lines[0]]
         for number, line in enumerate(lines[1:], start + 1):
-            is_last = number == start + len(lines) - 1
-            if are_whole or _breaks_between(gathered, line, width, is_last):
+            if width > _WIDEST_WRAP:
+                breaks = _ends_long_line(gathered, line)
+            else:
+                breaks = _ends_wrapped_text(gathered, line, margin, is_last=number == start + len(lines) - 1)
+            if are_whole or breaks or _is_marked_apart(gathered, line):
                 yield opening, " ".join(gathered), opening == start
                 opening, gathered = number, []
             gathered.append(line)
         yield opening, " ".join(gathered), opening == start
 
 
-def _breaks_between(gathered: list[str], line: str, width: int, is_last: bool) -> bool:
-    last = gathered[-1]
-    if any(pattern.fullmatch(text) for pattern in (_RULE, _HEADING) for text in (last, line)):
+def _is_marked_apart(gathered: list[str], line: str) -> bool:
+    if any(pattern.fullmatch(text) for pattern in (_RULE, _HEADING) for text in (gathered[-1], line)):
         return True
-    if _LABEL.fullmatch(_unmarked(line)) and (not line[0].islower() or _LABEL.fullmatch(gathered[0])):
+    return bool(_LABEL.fullmatch(_unmarked(line)) and (not line[0].islower() or _LABEL.fullmatch(gathered[0])))
+
+
+def _ends_long_line(gathered: list[str], line: str) -> bool:
+    """In text that isn't wrapped, a line is a whole abstract, a title, or one of an abstract's sentences."""
+    last, has_sentences = gathered[-1], bool(_SENTENCE_BREAK.search(line))
+    if len(last) > _LONGEST_TITLE:
+        return has_sentences or bool(_SENTENCE_BREAK.search(last))
+    is_heading = _is_title(last) or (_could_be_title(last) and has_sentences)
+    return len(gathered) == 1 and is_heading and not line[0].islower()
+
+
+def _ends_wrapped_text(gathered: list[str], line: str, margin: float, is_last: bool) -> bool:
+    last, ends_sentence = gathered[-1], bool(_ENDS_SENTENCE.search(gathered[-1]))
+    if ends_sentence and not is_last and len(line) < 0.6 * margin and line[0].isupper() and _is_title(line):
         return True
-    if width > _WIDEST_WRAP:  # not hard-wrapped: a line is a whole abstract, a title, or one of an abstract's sentences
-        is_whole = len(last) > _LONGEST_TITLE and (_SENTENCE_BREAK.search(last) or _SENTENCE_BREAK.search(line))
-        is_heading = len(gathered) == 1 and (
-            _is_title(last) or (_could_be_title(last) and _SENTENCE_BREAK.search(line))
-        )
-        return bool(is_whole or (is_heading and not line[0].islower()))
-    if (
-        not is_last
-        and len(line) < 0.6 * width
-        and _ENDS_SENTENCE.search(last)
-        and line[0].isupper()
-        and _is_title(line)
-    ):
+    if line[0].islower() or not _would_fit(last, line, margin):
+        return False
+    is_heading = len(gathered) <= 3 and _could_be_title(" ".join(gathered))
+    if is_heading and (not ends_sentence or not _ENDS_SENTENCE.search(line)):
         return True
-    # A wrapped line ends only where the next word would not have fitted.
-    ended_early = len(last) + len(line.split()[0]) < 0.85 * width and not line[0].islower()
-    is_heading = len(gathered) <= 2 and _is_title(" ".join(gathered))
-    ends_paragraph = len(gathered) > 1 and len(gathered[-2]) > 0.7 * width and _ENDS_SENTENCE.search(last)
-    return ended_early and bool(is_heading or ends_paragraph or _LABEL.fullmatch(gathered[0]) or _MARKER.match(line))
+    ends_paragraph = ends_sentence and len(gathered) > 1 and len(gathered[-2]) > 0.8 * margin
+    return bool(ends_paragraph or _LABEL.fullmatch(gathered[0]) or _MARKER.match(line))
+
+
+def _margin(lines: list[str], width: int) -> float:
+    """Where lines wrap. Text copied from a page was wrapped by its letters' widths, so its margin is less exact."""
+    early = sum(_would_fit(line, following, width) for line, following in pairwise(lines))
+    return width if len(lines) > 4 and early <= 1 + len(lines) // 12 else 0.85 * width
+
+
+def _would_fit(line: str, following: str, margin: float) -> bool:
+    """If the next word had room on this line, the line was ended on purpose."""
+    return len(line) + len(following.split(maxsplit=1)[0]) < margin
 
 
 def _drafts(paragraphs: Iterator[tuple[int, str, bool]], skipped: list[str]) -> Iterator[_Draft]:
@@ -171,7 +187,8 @@ def _classified(paragraphs: Iterator[tuple[int, str, bool]]) -> Iterator[_Part]:
                 number, {"summary": "abstract", "摘要": "abstract", "标题": "title"}.get(name, name), label[2] or ""
             )
         elif (section := _SECTION.match(text)) and (section.end() == len(text) or not _is_title(text)):
-            yield _Part(number, "text", f"{section[1]}: {text[section.end() :].lstrip('*_ ')}".strip())
+            mark = "." if section[0].endswith(".") else ":"
+            yield _Part(number, "text", f"{section[1]}{mark} {text[section.end() :].lstrip('*_ ')}".strip())
         elif heading:
             yield _Part(number, "title", text)
         elif _is_title(text):
@@ -203,7 +220,7 @@ def _has_titles_with_full_stops(parts: list[_Part]) -> bool:
         and len(second.text) > max(_LONGEST_TITLE, 2 * len(first.text))
         for first, second in pairs
     )
-    return fitting == len(pairs) > 1 or (fitting == len(pairs) == 1 and parts[1].kind == "more text")
+    return fitting == len(pairs) > 1 or (fitting == 1 and len(parts) == 2)
 
 
 def _as_title(part: _Part) -> _Part:
@@ -211,8 +228,10 @@ def _as_title(part: _Part) -> _Part:
 
 
 def _unmarked(text: str) -> str:
+    """Without its bullet or number, unless that only begins the numbering of its own sentences."""
     marker = _MARKER.match(text)
-    return text[marker.end() :] if marker else text
+    is_own = marker and marker[0].strip("[(.)] ") == "1" and f" {marker[0].replace('1', '2')}" in text
+    return text[marker.end() :] if marker and not is_own else text
 
 
 def _is_title(text: str) -> bool:

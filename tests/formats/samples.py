@@ -13,7 +13,8 @@ SAMPLES = {
     "RIS": f"TY  - JOUR\nAU  - Author, A.\nAU  - Writer, B.\nTI  - {TITLE}\nPY  - 2020///\nDO  - {DOI}\n"
     f"AB  - {ABSTRACT}\nER  - \n",
     "RIS from Ovid": f"1.\nTY  - JOUR\nT1  - {TITLE}\nA1  - Author, A.\nA1  - Writer, B.\nY1  - 2020//\n"
-    f"N2  - {ABSTRACT}\nDO  - http://dx.doi.org/{DOI}\nER  -\nNL  - J Walls\n\nLink to the full text: https://example.org\n",
+    f"N2  - {ABSTRACT}\nDO  - http://dx.doi.org/{DOI}\nER  -\nNL  - J Walls\n\n"
+    f"Link to the full text: https://example.org\n",
     "RIS from Cochrane": f"Record #1 of 1\nProvider: Example\nContent: text/plain\n\nTY  -  JOUR\nAU  -  Author, A\n"
     f"AU  -  Writer, B\nTI  -  {TITLE}\nPY  -  2020\nDO  -  {DOI}\nAB  -  {ABSTRACT}\nER  -  \n",
     "MEDLINE": f"PMID- 123\nDP  - 2020 Mar\nTI  - Moss on\n      café walls\nLID - S01 [pii]\nLID - {DOI} [doi]\n"
@@ -21,7 +22,8 @@ SAMPLES = {
     "Web of Science": f"FN Web of Science\nVR 1.0\nPT J\nAU Author, A\n   Writer, B\nTI Moss on\n   café walls\n"
     f"AB {ABSTRACT}\nPY 2020\nDI {DOI}\nER\n\nEF\n",
     "RefWorks": f"RT Journal Article\nA1 Author, A.\nA1 Writer, B.\nT1 {TITLE}\nYR 2020\nAB {ABSTRACT}\nDO {DOI}\n",
-    "EndNote tagged": f"%0 Journal Article\n%T {TITLE}\n%A Author, A.\n%A Writer, B.\n%D 2020\n%R {DOI}\n%X {ABSTRACT}\n",
+    "EndNote tagged": f"%0 Journal Article\n%T {TITLE}\n%A Author, A.\n%A Writer, B.\n%D 2020\n%R {DOI}\n"
+    f"%X {ABSTRACT}\n",
     "Cochrane text": f"Record #1 of 1\nID: CN-1\nAU: Author A\nAU: Writer B\nTI: {TITLE}\nYR: 2020\nDOI: {DOI}\n"
     f"AB: {ABSTRACT}\n",
     "BibTeX": '% exported\n@string{y = "2020"}\n@Article{key,\n  Title = "{Moss} on " # {caf{\\\'e} walls},\n'
@@ -39,10 +41,12 @@ SAMPLES = {
     '"Author, A.; Writer, B."\n',
     "Embase CSV by rows": f'"TITLE","{TITLE}"\n"AUTHOR NAMES","Author A.","Writer B."\n"PUBLICATION YEAR","2020"\n'
     f'"ABSTRACT","{ABSTRACT}"\n"DOI","{DOI}"\n',
-    "Rayyan CSV": f'key,title,year,authors,doi,abstract\nr-1,{TITLE},2020,"Author, A. and Writer, B.",{DOI},"{ABSTRACT}"\n',
+    "Rayyan CSV": f'key,title,year,authors,doi,abstract\nr-1,{TITLE},2020,"Author, A. and Writer, '
+    f'B.",{DOI},"{ABSTRACT}"\n',
     "typed sheet": f"sep=;\nMy reading list;;;;\n\n STUDY TITLE ;Abstract (English);Year;doi;Author(s)\n;;;;\n"
     f"{TITLE};{ABSTRACT};2.020;doi:{DOI.upper()};A. Author and B. Writer\nTotal;;2020;;\n",
-    "Web of Science TSV": f'PT\tAU\tTI\tID\tAB\tPY\tDI\nJ\tAuthor, A; Writer, B\t{TITLE}\t"A" WORD\t{ABSTRACT}\t2020\t{DOI}\t\n',
+    "Web of Science TSV": f'PT\tAU\tTI\tID\tAB\tPY\tDI\nJ\tAuthor, A; Writer, B\t{TITLE}\t"A" WORD\t{ABSTRACT}\t'
+    f"2020\t{DOI}\t\n",
     "Markdown table": "| Title | Authors | Year | DOI | Abstract |\n|---|---|---|---|---|\n"
     f"| {TITLE} | A. Author, B. Writer | 2020 | {DOI} | {ABSTRACT} |\n",
     "labelled text": f"Title: {TITLE}\nAuthors: A. Author, B. Writer\nYear: 2020\nDOI: {DOI}\nAbstract: {ABSTRACT}\n",
@@ -65,10 +69,12 @@ SAMPLES = {
     "</summary><author><name>A. Author</name><arxiv:affiliation>An institute</arxiv:affiliation></author>"
     f"<author><name>B. Writer</name></author><arxiv:doi>{DOI}</arxiv:doi></entry></feed>",
     "OAI with Dublin Core": '<OAI-PMH><ListRecords><record><header status="deleted"/></record><!-- <record> -->'
-    f"<record><metadata><oai_dc:dc><dc:title>{TITLE}</dc:title><dc:creator>Author, A.</dc:creator><dc:creator>Writer, B."
+    f"<record><metadata><oai_dc:dc><dc:title>{TITLE}</dc:title><dc:creator>Author, "
+    f"A.</dc:creator><dc:creator>Writer, B."
     f"</dc:creator><dc:description><![CDATA[{ABSTRACT}]]></dc:description><dc:date>2020-01-01</dc:date>"
     f"<dc:identifier>doi:{DOI}</dc:identifier></oai_dc:dc></metadata></record></ListRecords></OAI-PMH>",
-    "CSL-JSON": f'[{{"id": "k", "title": "{TITLE}", "abstract": "{ABSTRACT}", "DOI": "{DOI}",\n"issued": {{"date-parts": '
+    "CSL-JSON": f'[{{"id": "k", "title": "{TITLE}", "abstract": "{ABSTRACT}", "DOI": "{DOI}",\n'
+    f'"issued": {{"date-parts": '
     '[[2020, 3]]}, "author": [{"family": "Author", "given": "A."}, {"literal": "Writer"}]}]',
     "Crossref": f'{{"status": "ok", "message": {{"items": [{{"title": ["{TITLE}"], "DOI": "{DOI}", "abstract": '
     f'"<jats:title>Abstract</jats:title><jats:p>{_XML_ABSTRACT}</jats:p>", "created": {{"date-parts": [[2022]]}}, '
@@ -76,10 +82,15 @@ SAMPLES = {
     "OpenAlex": f'{{"meta": {{"count": 1}}, "results": [{{"title": "{TITLE}", "doi": "https://doi.org/{DOI}", '
     f'"publication_year": 2020, "abstract_inverted_index": {{{_INDEX}}}, "authorships": '
     '[{"author": {"display_name": "A. Author"}}, {"author": {"display_name": "B. Writer"}}]}]}',
-    "Semantic Scholar": f'{{"total": 1, "data": [{{"paperId": "f0", "externalIds": {{"DOI": "{DOI}"}}, "title": "{TITLE}", '
+    "Semantic Scholar": f'{{"total": 1, "data": [{{"paperId": "f0", "externalIds": {{"DOI": "{DOI}"}}, '
+    f'"title": "{TITLE}", '
     f'"abstract": "{ABSTRACT}", "year": 2020, "authors": [{{"name": "A. Author"}}, {{"name": "B. Writer"}}]}}]}}',
-    "Europe PMC": f'{{"hitCount": 1, "resultList": {{"result": [{{"doi": "{DOI}", "title": "{TITLE}", "pubYear": "2020", '
+    "Europe PMC": f'{{"hitCount": 1, "resultList": {{"result": [{{"doi": "{DOI}", "title": "{TITLE}", '
+    f'"pubYear": "2020", '
     f'"authorString": "Author A, Writer B.", "abstractText": "{ABSTRACT}"}}]}}}}',
+    "Lens": f'{{"total": 1,\n"data": [\n{{"title": "{TITLE}", "abstract": "{ABSTRACT}", "year_published": 2020, '
+    f'"external_ids": [{{"type": "doi", "value": "{DOI}"}}], '
+    '"authors": [{"first_name": "A.", "last_name": "Author"}, {"last_name": "Writer"}]}\n]}',
     "JSON in a fence": f'```json\n// my list\n{{\n"my papers": [{{"Title": "{TITLE}", "Abstract": "{ABSTRACT}", '
     f'"Year": 2020.0, "DOI": "{DOI}", "cited": NaN, "Authors": "Author, A.; Writer, B."}}]\n}}\n```\n',
     "JSON Lines": f'{{"_id": 1, "title": "{TITLE}", "text": "{ABSTRACT}", "date": "2020-03", "doi": "{DOI}", '

@@ -58,6 +58,11 @@ def test_titles_with_full_stops(separator: str) -> None:
     assert texts(from_text("\n\n".join(map(separator.join, papers)))) == papers
 
 
+def test_title_that_is_wrapped_too() -> None:
+    title = "How fast moss grows on the north side of stone walls: a study of granite, slate and brick in two seasons"
+    assert texts(from_text(f"{textwrap.fill(title, 60)}\n{textwrap.fill(FIRST, 60)}")) == [(title, FIRST)]
+
+
 def test_short_abstracts_are_papers() -> None:
     abstracts = ["Moss grows in shade.", FIRST, "Tides follow the wind. They do, however, lag.", "Sorting is slow."]
     assert texts(from_text("\n\n".join(abstracts))) == [(None, abstract) for abstract in abstracts]
