@@ -103,6 +103,9 @@ class Catalog:
         found = dict(self._rows(sql, *[json.dumps(wanted)] * 2))
         return {id_: found[id_] for id_ in wanted if id_ in found}
 
+    def ids(self, numbers: list[int]) -> dict[int, str]:
+        return dict(self._rows(f"SELECT number, id FROM papers WHERE number IN {AMONG}", json.dumps(numbers)))
+
     def select(self, only: Filter, *, has_abstract: bool = True) -> list[int]:
         """The numbers of the papers that pass the filter, oldest first."""
         author = fold(only.author or "").split()

@@ -5,7 +5,9 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 from filelock import FileLock
+from numpy.typing import NDArray
 from tantivy import Document, FieldType, Index, Occur, Query, Schema, SchemaBuilder, Searcher
 
 from assistant.errors import LibraryError
@@ -80,12 +82,12 @@ class Keywords:
             index.reload()
         return position or START, index.searcher()
 
-    def search(self, text: str, top: int, only: Filter, allowed: Sequence[int] | None) -> dict[int, float]:
+    def search(self, text: str, top: int, only: Filter, allowed: NDArray[np.int64] | None) -> dict[int, float]:
         """`allowed` is the filter's papers. A range of years alone is quicker to test here than to list."""
         query = Query.boolean_query([(Occur.Should, self._term(stem)) for stem in stems(text)[:_MAX_TERMS]])
         if allowed is not None:
             if only.author or only.papers is not None:
-                limit = Query.term_set_query(self._schema, "number", list(allowed))
+                limit = Query.term_set_query(self._schema, "number", allowed.tolist())
             else:
                 limit = Query.range_query(self._schema, "year", FieldType.Integer, only.year_from, only.year_to)
             query = Query.boolean_query([(Occur.Must, query), (Occur.Must, Query.const_score_query(limit, 0))])

@@ -1,0 +1,178 @@
+"""Evidence across papers: which papers match, how they compare, and what a word means in each."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from assistant.answers import Layout, Status
+from assistant.evidence.facts import is_stated
+from assistant.evidence.gates import match_features
+from assistant.evidence.quotes import Evidence, Quote, quotes_of
+from assistant.evidence.refusals import nothing_fits, short_label
+from assistant.evidence.roles import roles, summary
+from assistant.evidence.weighing import coverage, ranked, weigh
+from assistant.evidence.weights import chance
+from assistant.library import Library
+from assistant.models.embedder import LocalEmbedder
+from assistant.models.reranker import relevance
+from assistant.papers import Paper
+from assistant.questions.scope import describe_filter
+from assistant.questions.targeting import Retrieved
+from assistant.retrieval import Candidate, Stages, reranked
+from assistant.words import stems
+
+MATCH = 0.35
+ROUND = 16  # papers reranked before asking whether to go deeper
+_MAX_LISTED = 30
+_MAX_REVIEWED = 6
+_MAX_SENSES = 5
+_SAME_SENSE = 0.3  # mean cosine between the contexts of two uses
+_COMPARISON_WORDS = frozenset(
+    stems(
+        "compare comparison contrast differ difference different diffrence versus similar similarity common basically "
+        "idea thing paper approach method two work way main key mix keep tell explain summarise"
+    )
+)
+
+
+def matching(library: Library, retrieved: Retrieved, stages: Stages) -> tuple[list[Candidate], bool]:
+    """The matches, best first, and whether there may be more."""
+    topic = retrieved.inquiry.subject
+    rarity = library.keywords.rarity(stems(topic))
+    judged: list[Candidate] = []
+    matches: list[Candidate] = []
+    going = True
+    while going and len(judged) < len(retrieved.candidates) and len(matches) <= _MAX_LISTED:
+        judged += reranked(topic, retrieved.candidates[len(judged) : len(judged) + ROUND], stages)
+        chances = {c.number: chance("match", match_features(rarity, c, judged[:ROUND])) for c in judged}
+        matches = sorted((c for c in judged if chances[c.number] >= MATCH), key=lambda c: -chances[c.number])
+        going = any(chances[c.number] >= MATCH for c in judged[-ROUND // 2 :])
+    return matches[:_MAX_LISTED], len(matches) > _MAX_LISTED or (going and len(judged) >= 5 * ROUND)
+
+
+def list_evidence(library: Library, retrieved: Retrieved, stages: Stages) -> Evidence:
+    inquiry = retrieved.inquiry
+    matches, more = matching(library, retrieved, stages)
+    if not matches:
+        return nothing_fits(replace(retrieved, candidates=()))
+    rarity = library.keywords.rarity(stems(inquiry.subject))
+    quotes = tuple(_on_topic(inquiry.subject, rarity, candidate.paper) for candidate in matches)
+    counted = f"{len(matches)} paper{'s' * (len(matches) != 1)} {describe_filter(inquiry.filter)}".strip()
+    message = f"{counted} match{'es' * (len(matches) == 1)}."
+    if more:
+        message = f"The list is cut: these are the best {counted}, and more match. Narrow the question to see others."
+    return Evidence(inquiry, Status.ANSWERED, quotes, message=message, layout=Layout.LIST)
+
+
+def review_evidence(library: Library, retrieved: Retrieved, stages: Stages) -> Evidence:
+    """For a related-work paragraph: what each paper is and found. Papers that the user chose are all kept."""
+    inquiry, allowed = retrieved.inquiry, library.allowed(retrieved.inquiry.filter)
+    if retrieved.settled:
+        papers = [candidate.paper for candidate in retrieved.candidates]
+    elif (
+        (allowed is not None
+        and inquiry.filter.papers is not None
+        and len(allowed) <= 2 * _MAX_REVIEWED)
+        or not inquiry.subject
+    ):
+        papers = list(library.catalog.papers(library.catalog.select(inquiry.filter)[: 2 * _MAX_REVIEWED]).values())
+    else:
+        papers = [candidate.paper for candidate in matching(library, retrieved, stages)[0][:_MAX_REVIEWED]]
+    if not papers:
+        return nothing_fits(replace(retrieved, candidates=()))
+    quotes = tuple(quote for paper in papers for quote in summary(paper, 75)[:2])
+    notes = (f"This covers {len(papers)} paper{'s' * (len(papers) != 1)}.",)
+    return Evidence(inquiry, Status.ANSWERED, quotes, layout=Layout.LIST, notes=notes)
+
+
+def comparison_evidence(library: Library, retrieved: Retrieved, stages: Stages) -> Evidence:
+    """Each paper's word on the aspect asked about, or with none its summary."""
+    inquiry, papers = retrieved.inquiry, [candidate.paper for candidate in retrieved.candidates]
+    aspect = re.sub(
+        r"\bits?(?:,? (?:and|or|vs\.?|versus|with|to|from)|,) its?\b", "it", inquiry.without_names_of(papers)
+    )
+    described = not inquiry.named and not inquiry.followed
+    names = {
+        stem
+        for mention in inquiry.mentions
+        if mention.certain and inquiry.named.keys() & set(mention.papers)
+        for stem in stems(mention.typed)
+    }
+    quotes: list[Quote] = []
+    notes = [
+        f"There is no paper on “{m.typed}” in your library." for m in inquiry.unknown if m.certain and inquiry.named
+    ]
+    if described or set(stems(aspect)) <= _COMPARISON_WORDS | names:
+        quotes = [quote for paper in papers for quote in summary(paper, 100)]
+    else:
+        aspect = re.sub(r"^(?:compare|contrast) (?:the )?", "", aspect, flags=re.IGNORECASE)
+        options = weigh(library, aspect, aspect, retrieved.candidates, stages)
+        for candidate in retrieved.candidates:
+            order = ranked([option for option in options if option.candidate is candidate], "sentence")
+            if is_stated(library, aspect, order, settled=True):
+                quotes += [option.quote for rank, (option, p) in enumerate(order[:2]) if not rank or p > 0.15]
+            else:
+                quotes += summary(candidate.paper, 80)
+                notes.append(
+                    f"The abstract of {short_label(candidate.paper)} may not address this, so it is summarised."
+                )
+    return Evidence(inquiry, Status.ANSWERED, tuple(quotes), layout=Layout.COMPARISON, notes=tuple(notes))
+
+
+def sense_evidence(retrieved: Retrieved) -> Evidence | None:
+    """One use of the word for each group of like contexts; None unless there are several groups."""
+    inquiry = retrieved.inquiry
+    term = " ".join(stems(inquiry.subject))
+    uses = []
+    for candidate in retrieved.candidates[:40]:
+        uses += [quote for quote in quotes_of(candidate.paper) if f" {term} " in f" {' '.join(stems(quote.text))} "][:1]
+    if len(uses) < 2:
+        return None
+    contexts = [re.sub(re.escape(inquiry.subject), "", quote.text, flags=re.IGNORECASE) for quote in uses]
+    vectors = LocalEmbedder().vectors(
+        [f"{context} {quote.paper.abstract[:400]}" for context, quote in zip(contexts, uses, strict=True)]
+    )
+    likeness = vectors @ vectors.T
+    groups = _grouped(likeness)
+    if len(groups) < 2:
+        return None
+    typical = [max(group, key=lambda i: (not uses[i].cut_off, likeness[i, group].sum())) for group in groups]
+    sizes = ", ".join(str(len(group)) for group in groups[:_MAX_SENSES])
+    message = (
+        f"“{inquiry.subject}” is used in {len(groups)} different contexts here. An example of each (papers: {sizes}):"
+    )
+    if len(groups) > _MAX_SENSES:
+        message = f"“{inquiry.subject}” is used in many contexts here. An example of the commonest (papers: {sizes}):"
+    quotes = tuple(uses[i] for i in typical[:_MAX_SENSES])
+    return Evidence(inquiry, Status.ANSWERED, quotes, message=message, layout=Layout.LIST)
+
+
+def _grouped(likeness: np.ndarray) -> list[list[int]]:
+    """Average-linkage clustering; the largest group first."""
+    groups = [[i] for i in range(len(likeness))]
+    while len(groups) > 1:
+        pairs = ((likeness[np.ix_(a, b)].mean(), a, b) for i, a in enumerate(groups) for b in groups[:i])
+        closest, a, b = max(pairs)
+        if closest < _SAME_SENSE:
+            break
+        groups.remove(a)
+        b += a
+    return sorted(groups, key=len, reverse=True)
+
+
+def _on_topic(topic: str, rarity: dict[str, float], paper: Paper) -> Quote:
+    """The sentence that shows why a paper is on the list: about its own work, where there is a choice."""
+    quotes: Sequence[Quote] = quotes_of(paper)
+    shares = [coverage(rarity, quote.text) for quote in quotes]
+    if max(shares) < 0.5:
+        shares = [
+            share + logit / 10 for share, logit in zip(shares, relevance(topic, [q.text for q in quotes]), strict=True)
+        ]
+    role = roles(paper)
+    merits = [
+        s + 0.1 * role[q.index]["opener"] - 0.15 * role[q.index]["background"] - 0.2 * q.cut_off
+        for s, q in zip(shares, quotes, strict=True)
+    ]
+    return quotes[merits.index(max(merits))]

@@ -1,0 +1,73 @@
+"""Answers from the catalog: a greeting, a count, an overview, who wrote a paper."""
+
+from collections.abc import Sequence
+
+from assistant.answers import Status
+from assistant.evidence.quotes import Evidence
+from assistant.evidence.refusals import short_label
+from assistant.library import Library
+from assistant.papers import Paper
+from assistant.questions.inquiry import Inquiry
+from assistant.questions.kinds import Kind
+from assistant.questions.scope import describe_filter
+from assistant.surveys.topics import topics
+
+_MAX_LISTED = 20
+_FIELDS = {
+    "authors": "who wrote it",
+    "year": "its year",
+    "venue": "where it appeared",
+    "link": "a DOI or link",
+    "title": "its title",
+}
+
+
+def library_evidence(library: Library, inquiry: Inquiry) -> Evidence:
+    numbers = library.catalog.select(inquiry.filter)
+    scope = describe_filter(inquiry.filter)
+    count = f"Your library has {len(numbers):,} paper{'s' * (len(numbers) != 1)}{' ' * bool(scope)}{scope}"
+    papers: list[Paper] = []
+    if inquiry.kind is Kind.GREETING:
+        message = f"Hello! {count}. Ask for a fact, a summary, a comparison or which papers cover a subject, and I will quote the abstracts."
+    elif inquiry.kind is Kind.OVERVIEW and numbers:
+        groups = topics(library, filter=inquiry.filter).topics
+        papers = [library.paper(topic.papers[0]) for topic in groups]
+        lines = [
+            f"• {topic.name}: {len(topic.papers):,}, such as {short_label(paper)} [{at}]"
+            for at, (topic, paper) in enumerate(zip(groups, papers, strict=True), 1)
+        ]
+        message = "\n".join([f"{count}. By topic:", *lines])
+    elif inquiry.kind is Kind.LIST and numbers:
+        papers = list(library.catalog.papers(numbers[:_MAX_LISTED]).values())
+        heading = f"{count}." + (
+            f" The list is cut after the first {_MAX_LISTED}." if len(numbers) > _MAX_LISTED else ""
+        )
+        message = "\n".join([heading, *(f"• {paper.label} [{at}]" for at, paper in enumerate(papers, 1))])
+    else:
+        years = library.catalog.years(numbers if scope else None)
+        message = count + (f", from {min(years)} to {max(years)}." if len(years) > 1 and not scope else ".")
+    return Evidence(inquiry, Status.ABOUT_LIBRARY, papers=tuple(papers), message=message)
+
+
+def record_evidence(inquiry: Inquiry, papers: Sequence[Paper]) -> Evidence:
+    facts = [_fact(paper, inquiry.subject) for paper in papers]
+    lines = [
+        f"{short_label(paper)} [{number}] {fact}." if fact else
+        f"{short_label(paper)} [{number}] is here, but its record doesn't give {_FIELDS[inquiry.subject]}. Add an export that has it."
+        for number, (paper, fact) in enumerate(zip(papers, facts, strict=True), 1)
+    ]  # fmt: skip
+    status = Status.ABOUT_LIBRARY if any(facts) else Status.NOT_STATED
+    return Evidence(inquiry, status, papers=tuple(papers), message="\n".join(lines))
+
+
+def _fact(paper: Paper, field: str) -> str | None:
+    separator = "; " if any("," in author for author in paper.authors) else ", "
+    identifiers = {"DOI": paper.doi, "arXiv id": paper.arxiv_id, "PMID": paper.pmid, "link": paper.url}
+    wording, value = {
+        "authors": ("is by", separator.join(paper.authors).rstrip(".")),
+        "year": ("is from", paper.year),
+        "venue": ("appeared in", paper.venue),
+        "link": ("has the", ", ".join(f"{name} {value}" for name, value in identifiers.items() if value)),
+        "title": ("is titled", paper.title and f"“{paper.title}”"),
+    }[field]
+    return f"{wording} {value}" if value else None

@@ -1,0 +1,157 @@
+"""Weighing each sentence of a few papers as the answer to a question."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from assistant.evidence.quotes import Quote, quotes_of
+from assistant.evidence.roles import FIGURE, roles
+from assistant.evidence.weights import Features, score
+from assistant.library import Library
+from assistant.models.embedder import LocalEmbedder
+from assistant.models.reader import Reading, read
+from assistant.models.reranker import is_everyday_word, relevance
+from assistant.names import is_coined
+from assistant.questions.kinds import as_full_question
+from assistant.questions.wants import Wants, wants_of
+from assistant.retrieval import Candidate, Stages, full_text
+from assistant.words import fold, stems
+
+_UNITS = {"factor": r"\d ?(?:[x×]|times|-?fold)", "percent": r"\d ?(?:%|percent|pp\b)"}
+
+
+@dataclass(frozen=True)
+class Option:
+    quote: Quote
+    candidate: Candidate
+    span: str  # the reader's choice within the sentence
+    features: Features
+
+
+def weigh(
+    library: Library, question: str, nameless: str, candidates: Sequence[Candidate], stages: Stages
+) -> list[Option]:
+    """`nameless` is the question with "it" for the paper's name."""
+    wants = wants_of(nameless)
+    pairs = [(candidate, quote) for candidate in candidates for quote in quotes_of(candidate.paper)]
+    texts = [quote.text for _, quote in pairs]
+    abstracts = [candidate.paper.abstract for candidate in candidates]
+    readings = read(as_full_question(question), abstracts) if stages.reader else [{} for _ in candidates]
+    by_paper = dict(zip((candidate.number for candidate in candidates), readings, strict=True))
+    found = [by_paper[c.number].get(quote.index, Reading(0, 0, -20.0)) for c, quote in pairs]
+    spans = [quote.paper.abstract[r.start : r.end] for (_, quote), r in zip(pairs, found, strict=True)]
+    logits = relevance(nameless, texts) if stages.reranker else [0.0] * len(texts)
+    # The weights are fitted to this embedder's cosines, whichever one the library's vectors come from.
+    vectors = LocalEmbedder().vectors([nameless, wants.thing or nameless, *texts, *spans])
+    cosines, kinships = vectors[2 : 2 + len(texts)] @ vectors[0], vectors[2 + len(texts) :] @ vectors[1]
+    rarity = library.keywords.rarity(stems(nameless))
+    options = []
+    for at, (candidate, quote) in enumerate(pairs):
+        features = {
+            "margin": max(found[at].margin, -15) / 5,
+            "margin_won": float(found[at].margin > 0),
+            "margin_behind": max(
+                found[at].margin - max(r.margin for r in by_paper[candidate.number].values() or found), -10
+            )
+            / 5,
+            "relevance": logits[at] / 5,
+            "cosine": float(cosines[at]),
+            "kinship": float(kinships[at]),
+            "length": math.log(quote.words + 1) - 3,
+            **_paper_features(candidate, candidates[0]),
+            **_overlap(quote, rarity, wants),
+            **_fit(quote.text, spans[at], question, wants),
+            **_role_features(roles(quote.paper)[quote.index], wants),
+        }
+        options.append(Option(quote, candidate, spans[at], features))
+    return options
+
+
+def weigh_findings(library: Library, question: str, candidate: Candidate, stages: Stages) -> list[Option]:
+    """For a yes/no question. The reranker alone picks "The aim was to determine whether ...", so roles count too."""
+    quotes = quotes_of(candidate.paper)
+    logits = relevance(question, [quote.text for quote in quotes]) if stages.reranker else [0.0] * len(quotes)
+    rarity = library.keywords.rarity(stems(question))
+    return [
+        Option(
+            quote,
+            candidate,
+            "",
+            {"relevance": logit / 5, "overlap": coverage(rarity, quote.text), **roles(quote.paper)[quote.index]},
+        )
+        for quote, logit in zip(quotes, logits, strict=True)
+    ]
+
+
+def ranked(options: Sequence[Option], model: str) -> list[tuple[Option, float]]:
+    """Best first, each with its chance of being the one."""
+    scores = [score(model, option.features) for option in options]
+    odds = [math.exp(value - max(scores)) for value in scores]
+    return sorted(
+        ((option, odd / sum(odds)) for option, odd in zip(options, odds, strict=True)), key=lambda pair: -pair[1]
+    )
+
+
+def coverage(rarity: dict[str, float], text: str) -> float:
+    """The share of a question's words that the text has, the rare ones counting most."""
+    present = set(stems(text))
+    return sum(weight for stem, weight in rarity.items() if stem in present) / (sum(rarity.values()) or 1)
+
+
+def new_names(text: str, question: str) -> list[str]:
+    asked = set(fold(question).split())
+    words = re.findall(r"[^\W\d_][\w-]*", text)
+    names = [w for at, w in enumerate(words) if is_coined(w) or (w[0].isupper() and (at or not is_everyday_word(w)))]
+    return [name for name in names if not set(fold(name).split()) <= asked]
+
+
+def _paper_features(candidate: Candidate, best: Candidate) -> dict[str, float]:
+    return {
+        "paper_score": candidate.score - best.score,
+        "paper_relevance": (candidate.relevance - best.relevance) / 5,
+        "paper_first": float(candidate is best),
+    }
+
+
+def _overlap(quote: Quote, rarity: dict[str, float], wants: Wants) -> dict[str, float]:
+    sentences = [set(stems(other.text)) for other in quotes_of(quote.paper)]
+    spread = {stem: sum(stem in sentence for sentence in sentences) for stem in rarity}
+    own = set(stems(quote.text))
+    thing = set(stems(wants.thing))
+    return {
+        "overlap": coverage(rarity, quote.text),
+        "own_words": min(sum(rarity[stem] / spread[stem] for stem in rarity if stem in own and spread[stem]), 2),
+        "paper_overlap": coverage(rarity, full_text(quote.paper)),
+        "has_thing": len(thing & own) / len(thing) if thing else 0.0,
+    }
+
+
+def _fit(sentence: str, span: str, question: str, wants: Wants) -> dict[str, float]:
+    """Does it hold the kind of thing that is asked for?"""
+    asked = set(FIGURE.findall(question))
+    figure, span_figure = (float(bool(set(FIGURE.findall(text)) - asked)) for text in (sentence, span))
+    names, span_name = min(len(new_names(sentence, question)), 3) / 3, float(bool(new_names(f"a {span}", question)))
+    span_stems = stems(span)
+    unit = _UNITS.get(wants.unit) or wants.unit
+    return {
+        "amount_in_sentence": wants.amount * (2 * figure - 1),
+        "amount_in_span": wants.amount * (2 * span_figure - 1),
+        "amount_with_unit": wants.amount * float(any(re.search(pattern, sentence) for pattern in _UNITS.values())),
+        "unit": (1.0 if re.search(unit, sentence, re.IGNORECASE) else -1.0) if unit else 0.0,
+        "name_in_sentence": wants.name * names,
+        "name_in_span": wants.name * (2 * span_name - 1),
+        "span_is_specific": (1 - wants.reason) * max(span_figure, span_name),
+        "span_echoes": sum(stem in stems(question) for stem in span_stems) / len(span_stems) if span_stems else 1.0,
+        "has_asked_figure": float(bool(asked & set(FIGURE.findall(sentence)))),
+    }
+
+
+def _role_features(role: dict[str, float], wants: Wants) -> dict[str, float]:
+    general = {name: role[name] for name in ("first", "last", "background", "opener", "link", "aim", "figures")}
+    by_want = {
+        "amount": (wants.amount, ("place", "finds")),
+        "name": (wants.name, ("place", "setup")),
+        "reason": (wants.reason, ("place", "after_opener", "opener", "means", "cause", "figures", "background")),
+    }
+    return general | {f"{want}_{name}": on * role[name] for want, (on, names) in by_want.items() for name in names}

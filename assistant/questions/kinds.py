@@ -1,0 +1,168 @@
+"""What kind of question is it? Told from English grammar alone, never from a field's vocabulary."""
+
+import re
+from enum import StrEnum
+
+from assistant.words import STOP_WORDS, fold
+
+
+class Kind(StrEnum):
+    FACT = "fact"
+    YES_NO = "yes_no"
+    SUMMARY = "summary"
+    MEANING = "meaning"
+    LIST = "list"
+    COMPARE = "compare"
+    REVIEW = "review"
+    RECORD = "record"
+    COUNT = "count"
+    OVERVIEW = "overview"
+    GREETING = "greeting"
+    FOREIGN = "foreign"
+
+
+def _pattern(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.IGNORECASE)
+
+
+_PAPERS = r"(?:papers|abstracts|studies|articles|works|publications|preprints|records)"
+_HERE = r"(?:here|in (?:here|total|all|(?:the|this|my|your|our) (?:library|collection|export|set|database)))"
+_THESE = rf"(?:(?:all )?(?:of )?(?:these|those|the|my|all|this|your) (?:\d+ )?(?:{_PAPERS}|library|collection)|these|everything)"
+_AUXILIARY = r"(?:is|are|was|were|do|does|did|can|could|should|would|will|has|have|had|may|might|must)(?:n't)?"
+_WH = r"(?:what|which|who|whom|whose|when|where|why|how)"
+
+_FILLER = _pattern(
+    r"^(?:(?:ok(?:ay)?|so|and|now|also|please|then|but|hi|hello|hey|thanks|(?:can|could) you)\b[,.!:]? +)+"
+)
+_GREETING = _pattern(
+    r"(?:hi|hello|hey|good (?:morning|afternoon|evening)|thanks?(?: you)?(?: a lot| very much)?|ok(?:ay)?|bye|help|你好|"
+    r"how are you|who are you|what can (?:you do|i ask(?: you)?)|how does this work)(?: there)?"
+)
+_COUNT = _pattern(
+    rf"(?:how many|(?:the )?number of) {_PAPERS}(?: (?:are|is|do|does|did|there|i|you|we|it|have|hold|got|loaded|add|"
+    rf"know|contain|were|published|the|this|my|library|collection|{_HERE}))*|how (?:big|large) is {_THESE}"
+)
+_OVERVIEW = _pattern(
+    rf"what(?:'s| is| are) {_THESE}(?: all)? about|what(?:'s| is) {_HERE}|what do(?:es)? {_THESE} (?:cover|contain)|"
+    rf"(?:what|which)(?: are)?(?: the)?(?: main)? (?:topics|themes|subjects)(?: (?:are|do|does|there|covered|cover|of|in|{_THESE}|{_HERE}))*|"
+    rf"(?:give me )?(?:an? )?overview(?: of {_THESE})?|(?:summari[sz]e|describe) {_THESE}|"
+    rf"what {_PAPERS} (?:do (?:i|you|we) have|are (?:there|{_HERE}))"
+)
+_REVIEW = _pattern(
+    r"(?:write|draft|compose|give me)\b.{0,30}?\b(?:related[- ]work|review|paragraph|overview|summary|survey)"
+    r"(?: paragraph| section)?(?: (?:on|about|of|for|over|from|covering|using))?(?P<topic>.*)"
+)
+_LIST = _pattern(
+    rf"(?:^|[,:;?.] )(?:(?:which|what|how many|list|show|find|give|name|any|are there|do (?:i|you|we) have|in which|do any)"
+    rf"(?: (?:me|of|all|the|these|those|my|any|some|other|recent))* |all )?{_PAPERS}\b(?P<topic>.*)|"
+    r"^(?:which|how many) (?:ones|of (?:them|these|those))\b(?P<among>.*)|^who (?:works|has worked|writes) on (?P<field>.*)"
+)
+_LIST_VERB = _pattern(
+    rf"^(?:\s*\b(?:that|which|are|is|were|do|there|have|{_HERE}|published|about|on|regarding|concerning|related to|"
+    r"deals? with|dealing with|focus(?:ing)? on|looks? at|looking at|talks? about|(?:discuss|mention|cover|address|report|"
+    r"study|target|examin|investigat|explor|involv|propos|us)(?:e|ing)?)\b)+"
+)
+_RECORD = {
+    "authors": _pattern(r"\bwho(?:'s| is| are| were)? (?:wrote|authored|published|behind|the (?:\w+ )?authors?)\b|^(?:the )?authors? of\b|\bauthors\W*$"),
+    "year": _pattern(r"\b(?:when|(?:what|which) year) (?:was|were|did|is)\b.*\b(?:published|written|come out|appear)\W*$|\bpublication (?:year|date)\b|^(?:what|which) year\W*$"),
+    "venue": _pattern(r"\bwhere (?:was|were|is|did)\b.*\b(?:published|appear)\W*$|\b(?:which|what) (?:journal|venue|conference)\b"),
+    "link": _pattern(r"\b(?:the|its|what) (?:doi|pmid|arxiv (?:id|number))\b|\b(?:doi|pmid)\W*$|\blink to (?:the |that |this )?(?:\S+ )?paper"),
+    "title": _pattern(r"\bwhat(?:'s| is) (?:the|its) (?:full )?title\b"),
+}  # fmt: skip
+_MEANING = _pattern(
+    rf"(?:what (?:does|do) (?:the (?:word|term) )?(?P<a>.+?) (?:mean|refer to)|what(?:'s| is) meant by (?P<b>.+?)|"
+    rf"(?:what(?:'s| is| are) )?(?:the )?(?:meanings?|senses) of (?:the (?:word|term) )?(?P<c>.+?)|"
+    rf"how is (?:the (?:word|term) )(?P<d>.+?) used)(?: (?:{_HERE}|in {_THESE}|in this context))?"
+)
+_SUMMARY = _pattern(
+    r"(?:what(?:'s|s| is| are| was)(?: the (?:main |key )?(?:idea|point|gist|findings?|results?|contributions?) (?:behind|of))?|"
+    r"summari[sz]e|(?:give me )?(?:a )?summary of|tl;?dr(?: of| on)?|tell me(?: more)? about|more (?:on|about)|describe|explain|define|"
+    r"what (?:does|did|do)(?=.* (?:do|find|show|propose|conclude)$)) "
+    r"(?P<subject>.+?)(?: (?:about|for|do|find|show|propose|conclude|exactly|briefly|please|in (?:a nutshell|short|brief)))*"
+)
+COMPARING = _pattern(
+    r"\b(?:compar\w*|contrast|diff?e?r\w*|vs|versus|same|similar\w*|alike|in common|each|both|or|better|worse|than|which)\b"
+)
+_SIDES = _pattern(
+    r"(?:compare|contrast|(?:what(?:'s| is| are) )?(?:the )?diff?e?r\w+ between) (?P<a>.+?) (?:and|with|to|vs\.?) (?P<b>.+)|"
+    r"how do(?:es)? (?P<c>.+?) (?:and (?P<d>.+?) (?:differ|compare)|(?:differ from|compare (?:to|with)) (?P<e>.+))"
+)
+_OPEN_QUESTION = _pattern(
+    rf"(?:^|[:;,.?–—-] )(?:(?:and|in|on|at|by|to|for|from|of|with|over|under|during) )?{_WH}\b|\b(?:what|which)\s+\w+(?: \w+)?\W*$|\b{_WH}\W*$|^(?:name|list|give|explain)\b"
+)
+_CLOSED_QUESTION = _pattern(rf"(?:^|[:;,.?–—-] |--){_AUXILIARY}\b|(?::|--| [–—-]) ?\S.*\?")
+_ENGLISH_OPENING = _pattern(rf"\b(?:{_WH}|the|does|is|are|of|and|with)\b")
+_FOREIGN_WORDS = """
+qué que cuál cuáles cómo cuánto cuántos dónde es el los las una del se fue por para sobre quel quelle quels quelles quoi
+est sont comment combien pourquoi le les des une dans sur avec qu wie welche welcher welches welchen warum ist sind der
+das wurde und von auf mit ein eine che cosa quale quali è di della sono qual quais como são foi em um uma wat hoe welke
+het een van zijn jak jakie czy jest nedir apa yang
+"""
+
+
+def without_filler(question: str) -> str:
+    return _FILLER.sub("", question.replace("’", "'")) or question
+
+
+def classify(question: str) -> tuple[Kind, str]:
+    """The kind, and the part of the question that it is about. Names and history may still change the kind."""
+    bare = question.strip(" ?!.？！。")
+    if _GREETING.fullmatch(bare):
+        return Kind.GREETING, ""
+    if is_foreign(question):
+        return Kind.FOREIGN, question
+    if _COUNT.fullmatch(bare):
+        return Kind.COUNT, ""
+    if _OVERVIEW.fullmatch(bare):
+        return Kind.OVERVIEW, ""
+    if review := _REVIEW.fullmatch(bare):
+        topic = review["topic"].strip()
+        return Kind.REVIEW, "" if re.fullmatch(rf"{_THESE}|them|the (?:chosen|selected) {_PAPERS}", topic) else topic
+    if (listing := _LIST.search(bare)) and not re.match(
+        r" (?:did|does|was|were) (?!about|on|publ)", listing["topic"] or ""
+    ):
+        return Kind.LIST, _LIST_VERB.sub("", _captured(listing)).strip(" ,")
+    for field, pattern in _RECORD.items():
+        if pattern.search(bare):
+            return Kind.RECORD, field
+    if meaning := _MEANING.fullmatch(bare):
+        return Kind.MEANING, _captured(meaning).strip("\"'“”")
+    if summary := _SUMMARY.fullmatch(bare):
+        return Kind.SUMMARY, summary["subject"]
+    if _CLOSED_QUESTION.search(question) and not _OPEN_QUESTION.search(bare):
+        return Kind.YES_NO, question
+    return Kind.FACT, question
+
+
+def compared_sides(question: str) -> tuple[str, ...]:
+    sides = _SIDES.fullmatch(question.strip(" ?!."))
+    return tuple(side for side in sides.groups() if side) if sides else ()
+
+
+def as_full_question(question: str) -> str:
+    """The reader was trained on whole questions, and people type "speedup?"."""
+    bare = question.strip(" ?!.")
+    if re.search(rf"\b{_WH}\b|^{_AUXILIARY}\b", bare, re.IGNORECASE):
+        return f"{bare[:1].upper()}{bare[1:]}?"
+    return f"What is the {bare}?"
+
+
+def is_foreign(question: str) -> bool:
+    """Greek letters don't count alone: they are part of scientific English."""
+    words = re.findall(r"[^\W\d_]+", question.lower())
+    other_script = sum(
+        len(re.findall(r"[^\0-\u036f\u1e00-\u1eff]", word))
+        for word in words
+        if not re.fullmatch(r"[a-z]*[α-ω][a-z]*", word)
+    )
+    english = sum(word in STOP_WORDS and len(word) > 1 for word in fold(question).split())
+    foreign = sum(word in _FOREIGN_WORDS.split() for word in words)
+    return (
+        (other_script >= 2 and english < 2)
+        or foreign > max(english, 1)
+        or (foreign > 0 and not _ENGLISH_OPENING.search(question) and words[0] in _FOREIGN_WORDS.split())
+    )
+
+
+def _captured(match: re.Match[str]) -> str:
+    return next((group for group in match.groups() if group), "")
