@@ -1,0 +1,5 @@
+"""The Gradio page: chat, library, table and topics."""
+
+from ui.chat.mounting import mount_chat
+
+__all__ = ["mount_chat"]
