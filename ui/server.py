@@ -1,77 +1,71 @@
 """One port for the chat page and the API."""
 
+import errno
 import signal
 import socket
-from dataclasses import asdict
-from typing import Any
+import sys
 
 import uvicorn
-from fastapi import FastAPI, Request
-from fastapi.responses import JSONResponse
-from pydantic import BaseModel
+from fastapi import FastAPI
 
-from assistant.answers import Answer, Turn, Verdict
 from assistant.errors import InputError
 from assistant.library import Library
-from assistant.papers import Filter
+from ui.api.limits import GRACE_SECONDS
 
-
-class Ask(BaseModel):
-    question: str
-    history: list[Turn] = []
-    filter: Filter | None = None
-
-
-class Search(BaseModel):
-    query: str
-    top: int = 10
-    filter: Filter | None = None
-
-
-class Verify(BaseModel):
-    statement: str
-    papers: list[str] = []
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port))
-    except OSError as error:
-        raise InputError(f"Port {port} is in use or not allowed. Choose another with --port.") from error
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError, TypeError) as error:
+        code = getattr(error, "errno", None)
+        if code == errno.EADDRINUSE:
+            raise InputError(f"Port {port} is in use. Stop what uses it, or choose another with --port.") from error
+        if code == errno.EACCES or isinstance(error, OverflowError):
+            raise InputError(f"Port {port} can't be used. Choose one from 1024 to 65535 with --port.") from error
+        raise InputError(f"{host} is not an address of this machine. Give one with --host, or leave it out.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # asyncio does this only for sockets of its own
+    return listener
 
 
 def serve(library: Library, listener: socket.socket, *, read_only: bool) -> None:
-    from assistant import chain, retrieval, verification
+    """Returns after SIGTERM or Ctrl+C, once the requests in flight are done."""
+    from ui.api.access import token_for  # Gradio takes seconds to import, and `listen` should fail at once
+    from ui.api.app import create_app
 
-    app = FastAPI()
-
-    @app.exception_handler(InputError)
-    def refuse(_: Request, error: InputError) -> JSONResponse:
-        return JSONResponse({"detail": str(error)}, 422)
-
-    @app.get("/health")
-    async def health() -> dict[str, str]:
-        return {"status": "ok"}
-
-    @app.post("/api/ask")
-    def ask(body: Ask) -> Answer:
-        return chain.ask(library, body.question, history=body.history, filter=body.filter)
-
-    @app.post("/api/search")
-    def search(body: Search) -> dict[str, Any]:
-        return {"hits": [asdict(hit) for hit in retrieval.search(library, body.query, top=body.top, filter=body.filter)]}
-
-    @app.post("/api/verify")
-    def verify(body: Verify) -> Verdict:
-        return verification.verify(library, body.statement, papers=body.papers)
-
+    address, port = listener.getsockname()[:2]
+    token = token_for(address, library.settings.token)
+    server = _Server(create_app(library, token=token, read_only=read_only))
+    print(f"Serving {len(library):,} papers at {_url(address, port)} (API: /docs). Ctrl+C stops.", file=sys.stderr)
+    if token != library.settings.token:
+        print(f"Visitors need this token: {token}\nSet ABSTRACTS_TOKEN to keep one over restarts.", file=sys.stderr)
+    # uvicorn raises the signal again when it is done, which by default would end the process with the library open.
+    before = [signal.signal(number, server.handle_exit) for number in _STOP_SIGNALS]
     try:
-        from ui.chat import mount_chat
-    except ImportError:
-        pass
-    else:
-        mount_chat(app, library, read_only=read_only)
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: None)
-    with library.following():
-        uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
+        with library.following():
+            server.run([listener])
+    finally:
+        for number, handler in zip(_STOP_SIGNALS, before, strict=True):
+            signal.signal(number, handler)
+
+
+def _url(address: str, port: int) -> str:
+    host = socket.gethostname() if address in ("0.0.0.0", "::") else address
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, app: FastAPI) -> None:
+        # No access log: a URL can hold what somebody searched for.
+        super().__init__(
+            uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=GRACE_SECONDS)
+        )
+        self._mounted = [getattr(route, "app", None) for route in app.routes]
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # An open page holds a heartbeat request that never ends by itself, and a mounted Gradio isn't told to end it.
+        for app in self._mounted:
+            if stop := getattr(app, "stop_event", None):
+                stop.set()
+        await super().shutdown(sockets)
