@@ -4,14 +4,16 @@ import logging
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
-from assistant.answers import Turn
+from assistant.answers import Turn, Verdict
 from assistant.browsing import browse
 from assistant.chain import build_chain
 from assistant.errors import AbstractsError, InputError, NotFoundError
 from assistant.library import Library
 from assistant.limits import MAX_HISTORY, MAX_QUESTION
 from assistant.papers import Filter
+from assistant.retrieval import search
 from assistant.surveys.examples import example_questions
 from assistant.verification import verify
 from ingest.sample import SAMPLE_QUESTIONS
@@ -21,6 +23,8 @@ from ui.chat.downloads import Downloads
 from ui.chat.rendering import UNEXPECTED, counted, render, source_panel
 from ui.chat.transcript import markdown
 from ui.chat.visits import Visit
+
+_CHECKED_AGAINST = 6  # of the papers that pass the filters, the nearest to a sentence
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +37,7 @@ class Chatting:
         self._conversations = conversations
         self._downloads = downloads
         self._read_only = read_only
+        self._examples = lru_cache(maxsize=1)(lambda _head: example_questions(library))
 
     def actions(self) -> dict[str, Action]:
         return {
@@ -86,7 +91,7 @@ class Chatting:
         """The exchange as it grows. A failure becomes part of it, so that the thread says what happened."""
         try:
             if exchange.is_check:
-                exchange = replace(exchange, verdict=verify(self._library, exchange.prompt, papers=self._ids(only)))
+                exchange = replace(exchange, verdict=self._verdict(exchange.prompt, only))
             else:
                 question = {"question": exchange.prompt, "history": history, "filter": only, "cancel": cancel}
                 for answer in build_chain(self._library).stream(question):
@@ -98,12 +103,11 @@ class Chatting:
             log.exception("Answering failed")
             yield replace(exchange, error=UNEXPECTED)
 
-    def _ids(self, only: Filter) -> list[str]:
-        """No ids means the whole library to `verify`, so a scope that holds no paper must not come out as none."""
+    def _verdict(self, sentence: str, only: Filter) -> Verdict:
         if only == Filter():
-            return []
-        if ids := [paper.id for paper in self._library.papers(only)]:
-            return ids
+            return verify(self._library, sentence)
+        if hits := search(self._library, sentence, top=_CHECKED_AGAINST, filter=only):
+            return verify(self._library, sentence, papers=[hit.paper.id for hit in hits])
         raise InputError("No paper passes the filters. Remove one, then check the sentence again.")
 
     def stop(self, visit: Visit, _: Form) -> Update:
@@ -191,6 +195,6 @@ class Chatting:
         if is_narrowed:
             examples = ["What are these papers about?" if first.total > 1 else "What is this paper about?"]
         else:
-            examples = list(SAMPLE_QUESTIONS) if is_sample else example_questions(self._library)
+            examples = list(SAMPLE_QUESTIONS) if is_sample else self._examples(self._library.catalog.head())
         values = {"is_sample": is_sample, "is_narrowed": is_narrowed, "read_only": self._read_only}
         return {Region.THREAD: render("welcome", papers=first.total, examples=examples, **values)}

@@ -70,11 +70,10 @@ def mount_chat(app: FastAPI, library: Library, *, read_only: bool) -> None:
 
 
 def _theme() -> gr.themes.Base:
-    """The fonts are in Gradio's wheel; its default theme gets them from Google."""
-    local = gr.themes.LocalFont
+    """This font is in Gradio's wheel; most of the others there lack the Latin letters."""
     return gr.themes.Base(
         primary_hue="teal",
         neutral_hue="stone",
-        font=[local("Source Sans 3"), "system-ui", "sans-serif"],
+        font=[gr.themes.LocalFont("Source Sans Pro", weights=(400, 700)), "system-ui", "sans-serif"],
         font_mono=["ui-monospace", "monospace"],
     ).set(body_background_fill="#fbfaf7", body_background_fill_dark="#171918")

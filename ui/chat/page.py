@@ -35,7 +35,8 @@ def build_page(
     def fixed(name: str, **values: object) -> None:
         _html(render(name, **values), name)
 
-    with gr.Blocks(title="Ask the Abstracts", analytics_enabled=False, fill_width=True) as page:
+    page = gr.Blocks(title="Ask the Abstracts", analytics_enabled=False, fill_width=True)
+    with page:
         fixed("brand")
         with gr.Tabs(elem_id="views"):
             with gr.Tab("Chat", id="chat", elem_id="chat-view", render_children=True) as chat_tab:

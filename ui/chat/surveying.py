@@ -83,7 +83,9 @@ class Surveying:
         return self._downloads.offer(visit, "table.csv", [table_csv(list(table.rows), table.questions)])
 
     def show_topics(self, visit: Visit, _: Form) -> Iterator[Update]:
-        yield {Region.SOURCE: ""} | ({} if visit.topics else {Region.TOPICS: render("topics", overview=None)})
+        yield {Region.SOURCE: ""}
+        if not visit.topics:
+            yield {Region.TOPICS: render("topics", overview=None)}
         overview = self._overview(self._library.catalog.head())
         visit.topics = {hashlib.sha256(repr(topic).encode()).hexdigest()[:12]: topic for topic in overview.topics}
         typical = {key: self._library.require(topic.papers[:_TYPICAL]).values() for key, topic in visit.topics.items()}

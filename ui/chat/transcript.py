@@ -69,7 +69,7 @@ def _answer(answer: Answer) -> Iterator[str]:
 
 def _statement(statement: Statement) -> str:
     marks = "".join(dict.fromkeys(f"[{citation.source}]" for citation in statement.citations))
-    text = _literal(statement.text) + (" … *(cut off)*" if statement.cut_off else "")
+    text = _literal(statement.text) + (" *(sentence cut off)*" if statement.cut_off else "")
     return f"> {text} {marks}" if statement.support == Support.QUOTED else f"{text} *({statement.support})* {marks}"
 
 

@@ -5,6 +5,7 @@ const one = (selector) => document.querySelector(selector);
 const box = () => one(".composer textarea");
 const isAnswering = () => Boolean(one('.thread[aria-busy="true"]'));
 const showTab = (name) => one(`#views [role="tab"][data-tab-id="${name}"]`).click();
+const focusBox = () => matchMedia("(hover: hover)").matches && box()?.focus(); // on a phone it raises the keyboard
 let opener = null; // what opened the source panel, and gets the focus back
 
 function confirmed({ confirm, verb }) {
@@ -67,7 +68,8 @@ document.addEventListener("click", async ({ target }) => {
   const values = { ...button.dataset };
   if (values.confirm && !(await confirmed(values))) return;
   if (["cite", "read", "open_cell"].includes(action)) opener = button;
-  if (["new_chat", "stop"].includes(action)) box().focus();
+  if (["new_chat", "ask_about"].includes(action)) one('.modes [value="ask"]').click();
+  if (["new_chat", "ask", "stop"].includes(action)) focusBox();
   if (action === "turn_page") one("#papers").scrollIntoView();
   trigger(action, values);
 });
@@ -115,27 +117,32 @@ document.addEventListener("paste", (event) => {
 watch("value", () => {
   const effects = JSON.parse(props.value);
   if (effects.show_tab) showTab(effects.show_tab);
+  if (effects.show_tab === "chat") requestAnimationFrame(focusBox);
   if (effects.restore_draft) box().value = effects.restore_draft;
   if (effects.download) Object.assign(document.createElement("a"), { href: effects.download, download: "" }).click();
 });
 
-// Follows what the server has put into the page: a new question is scrolled to, an opened abstract gets the focus.
-const shown = { exchange: undefined, source: undefined };
-new MutationObserver(() => {
-  const exchange = one(".exchange:last-child");
-  if (exchange?.offsetParent && exchange.dataset.id !== shown.exchange) {
-    shown.exchange = exchange.dataset.id;
-    one("#thread").scrollTop = exchange.offsetTop;
-  } else if (!exchange) shown.exchange = undefined;
-  const source = one(".source");
-  if (source?.innerHTML === shown.source) return;
-  shown.source = source?.innerHTML;
-  if (source) {
-    source.focus({ preventScroll: true });
-    source.scrollTop = 0;
-    source.querySelector("mark")?.scrollIntoView({ block: "nearest" });
-  } else if (document.activeElement === document.body) opener?.focus();
-}).observe(document.body, { childList: true, characterData: true, subtree: true });
+// Calls back when the server has put something else into the page at this place, or taken it out.
+function follow(selector, identity, callback) {
+  let last;
+  new MutationObserver(() => {
+    const found = one(selector);
+    if (last !== (last = found ? identity(found) : undefined)) callback(found);
+  }).observe(document.body, { childList: true, characterData: true, subtree: true });
+}
+
+follow(".composer", () => "there", focusBox);
+follow("#table .waiting", () => "there", (started) => started && one("#table").scrollIntoView());
+follow(".exchange:last-child", (exchange) => exchange.dataset.id, (exchange) => {
+  one("#thread").scrollTop = exchange?.offsetTop ?? 0;
+});
+follow(".source", (source) => source.innerHTML, (source) => {
+  if (!source) return document.activeElement === document.body && opener?.focus({ preventScroll: true });
+  opener?.scrollIntoView({ block: "nearest" }); // the view beside the panel has become narrower
+  source.focus({ preventScroll: true });
+  source.scrollTop = 0;
+  source.querySelector("mark")?.scrollIntoView({ block: "nearest" });
+});
 
 trigger("show_chat");
 if (actions.includes("watch_import")) trigger("watch_import");
