@@ -1,10 +1,10 @@
 """Searches arXiv, PubMed or OpenAlex and yields the results as a Feed, like a file's."""
 
-import os
 from enum import StrEnum
 from importlib import import_module
 
 from assistant.errors import InputError
+from assistant.settings import environment
 from ingest.records import Feed
 from ingest.sources.search import Search, feed_of
 
@@ -24,7 +24,7 @@ def search_service(service: Service, query: str, limit: int, *, base_url: str | 
     if limit < 1:
         raise InputError("The number of results must be at least 1.")
     variable = f"ABSTRACTS_{service.upper()}_URL"
-    base_url = base_url or os.environ.get(variable) or None
+    base_url = base_url or environment().get(variable) or None
     if base_url and not base_url.startswith(("http://", "https://")):
         raise InputError(f"The service's address must begin with http:// or https://. Check {variable}.")
     module = import_module(f"{__name__}.{service}")  # late, so that naming a Service doesn't load an HTTP client

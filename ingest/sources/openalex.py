@@ -1,9 +1,9 @@
 """OpenAlex's works, paged by cursor."""
 
 import json
-import os
 from typing import Any
 
+from assistant.settings import environment
 from ingest.formats.document import Items
 from ingest.formats.json_records import json_record
 from ingest.sources.client import BadPageError, connect
@@ -17,7 +17,7 @@ _FIELDS = "id,ids,doi,title,publication_year,authorships,primary_location,abstra
 
 
 def results(search: Search) -> Items:
-    key = os.environ.get("OPENALEX_API_KEY")
+    key = environment().get("OPENALEX_API_KEY")
     parameters: dict[str, str | int] = {"search": search.query, "per_page": min(PAGE_SIZE, search.limit)}
     parameters |= {"select": _FIELDS, **({"api_key": key} if key else {})}
     cursor: str | None = "*"

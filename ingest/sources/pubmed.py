@@ -1,8 +1,8 @@
 """PubMed's E-utilities: one search for the ids, then the records in batches."""
 
 import json
-import os
 
+from assistant.settings import environment
 from ingest.formats import xml_files
 from ingest.formats.document import Items
 from ingest.records import Failure, Record
@@ -15,7 +15,7 @@ REACHABLE = 9_999
 
 
 def results(search: Search) -> Items:
-    key = os.environ.get("NCBI_API_KEY")
+    key = environment().get("NCBI_API_KEY")
     common: dict[str, str | int] = {"db": "pubmed", "tool": TOOL, **({"api_key": key} if key else {})}
     with connect("PubMed", interval=1 / 10 if key else 1 / 3) as client:
         wanted = {"term": search.query, "retmax": str(min(search.limit, REACHABLE)), "sort": "relevance"}

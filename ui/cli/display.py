@@ -79,10 +79,10 @@ def show_verdict(verdict: Verdict) -> None:
     show(heading, *quotes, _sources(verdict.sources))
 
 
-def show_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def show_table(headings: Sequence[str], rows: Iterable[Sequence[str]], *, ruled: bool = True) -> None:
     from rich.box import HORIZONTALS
 
-    table = Table(*(plain(heading) for heading in headings), box=HORIZONTALS, show_lines=True, show_edge=False)
+    table = Table(*(plain(heading) for heading in headings), box=HORIZONTALS, show_lines=ruled, show_edge=False)
     for row in rows:
         table.add_row(*map(plain, row))
     Console(highlight=False).print(table)

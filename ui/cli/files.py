@@ -18,3 +18,10 @@ def write_file(path: Path, chunks: Iterable[str]) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{path} can't be written ({error.strerror}). Choose another place.") from error
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"The folder {path} can't be made ({error.strerror}). Choose another place.") from error
