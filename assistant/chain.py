@@ -91,7 +91,7 @@ class _Private(Runnable[ChainInput, Answer]):
 
 
 def _request(given: ChainInput) -> Request:
-    fields = {"question": given} if isinstance(given, str) else given
+    fields: Mapping[str, Any] = {"question": given} if isinstance(given, str) else given
     if not isinstance(fields, Mapping) or not isinstance(fields.get("question"), str):
         raise InputError("Give the chain a question, or a mapping with the key 'question'.")
     history = tuple(Turn(**turn) if isinstance(turn, Mapping) else turn for turn in fields.get("history") or ())

@@ -11,8 +11,10 @@ _PRESENTS = r"\b(?:propos|present|introduc|develop|describ|design|releas|creat|b
 _ACRONYM = rf"(?: \((?P<short>{_CAPITALISED})\))?"
 _AUTHORS_SPEAK = re.compile(r"\b(?:[Ww]e|[Oo]ur|[Tt]his (?:paper|work|study|article|report|thesis))\b")
 _INTRODUCTIONS = (
-    rf"{_PRESENTS},? (?:the |an? )?[\"“']?(?P<name>{_PHRASE})[\"”']?{_ACRONYM}(?=[,:.;]| [-–—(]|[–—]| (?:to|that|which|for)\b)",
-    rf"\b(?:called|named|termed|dubbed|coined|we call|we term|we name|namely),? (?:it |the |as )?[\"“']?(?P<name>{_PHRASE}){_ACRONYM}",
+    rf"{_PRESENTS},? (?:the |an? )?[\"“']?(?P<name>{_PHRASE})[\"”']?{_ACRONYM}(?=[,:.;]|"
+    r" [-–—(]|[–—]| (?:to|that|which|for)\b)",
+    r"\b(?:called|named|termed|dubbed|coined|we call|we term|we name|namely),? (?:it |the |"
+    rf"as )?[\"“']?(?P<name>{_PHRASE}){_ACRONYM}",
     rf"\b(?:[Oo]ur|{_PRESENTS} an?) (?:[a-z-]+ ){{0,3}}[a-z]+, (?P<name>{_PHRASE}){_ACRONYM},",
     rf"{_PRESENTS} (?:the |an? )?(?:[\w-]+ ){{1,8}}\((?P<name>{_CAPITALISED})\)",
     rf"\bin (?P<name>{_CAPITALISED}), an? ",

@@ -34,6 +34,6 @@ class AbstractRetriever(BaseRetriever):
     ) -> list[Document]:
         documents = []
         for hit in search(self.library, query, top=k or self.k, filter=self.filter):
-            metadata = asdict(hit.paper) | {"score": hit.score}
+            metadata: dict[str, Any] = asdict(hit.paper) | {"score": hit.score}
             documents.append(Document(metadata.pop("abstract"), id=hit.paper.id, metadata=metadata))
         return documents

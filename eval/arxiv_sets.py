@@ -16,7 +16,7 @@ def write_sets(records: Path, target: Path) -> None:
     """`records` is a folder of gzipped JSON Lines with arXiv's metadata. Each set becomes a folder in `target`."""
     wanted = {name: (QUESTIONS / name / "arxiv-ids.txt").read_text().split() for name in FITTED_ON + HELD_OUT}
     needed = {id_ for ids in wanted.values() for id_ in ids}
-    lines = {}
+    lines: dict[str, str] = {}
     for part in sorted(records.glob("*.jsonl.gz")):
         with gzip.open(part, "rt", encoding="utf-8") as file:
             lines |= {id_: line for line in file if (id_ := json.loads(line)["id"]) in needed}

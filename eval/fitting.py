@@ -136,7 +136,7 @@ def _arrays(examples: Sequence[Example], names: list[str]) -> tuple[Vector, NDAr
 def _minimised(loss: Callable[[Vector], tuple[float, Vector]], names: list[str]) -> dict[str, float]:
     def penalised(w: Vector) -> tuple[float, Vector]:
         value, slope = loss(w)
-        return value + _PENALTY * w @ w, slope + 2 * _PENALTY * w
+        return value + _PENALTY * float(w @ w), slope + 2 * _PENALTY * w
 
     best = minimize(penalised, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
     return {name: round(float(weight), 3) for name, weight in zip(names, best, strict=True)}

@@ -30,7 +30,8 @@ _BOUND = re.compile(
     re.IGNORECASE,
 )
 _BASELINE = re.compile(
-    r"(?: [\w-]+){0,3}? (?:over|than|versus|vs\.?|compared (?:to|with)|relative to) .+?(?=[,;:(]|\.(?: |$)| (?:and|while|on|in|at|with|for|across|when)\b)"
+    r"(?: [\w-]+){0,3}? (?:over|than|versus|vs\.?|compared (?:to|with)|relative to) .+?(?=[,;:(]|"
+    r"\.(?: |$)| (?:and|while|on|in|at|with|for|across|when)\b)"
 )
 
 

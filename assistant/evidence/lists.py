@@ -72,11 +72,8 @@ def review_evidence(library: Library, retrieved: Retrieved, stages: Stages) -> E
     if retrieved.settled:
         papers = [candidate.paper for candidate in retrieved.candidates]
     elif (
-        (allowed is not None
-        and inquiry.filter.papers is not None
-        and len(allowed) <= 2 * _MAX_REVIEWED)
-        or not inquiry.subject
-    ):
+        allowed is not None and inquiry.filter.papers is not None and len(allowed) <= 2 * _MAX_REVIEWED
+    ) or not inquiry.subject:
         papers = list(library.catalog.papers(library.catalog.select(inquiry.filter)[: 2 * _MAX_REVIEWED]).values())
     else:
         papers = [candidate.paper for candidate in matching(library, retrieved, stages)[0][:_MAX_REVIEWED]]

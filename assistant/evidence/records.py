@@ -28,7 +28,10 @@ def library_evidence(library: Library, inquiry: Inquiry) -> Evidence:
     count = f"Your library has {len(numbers):,} paper{'s' * (len(numbers) != 1)}{' ' * bool(scope)}{scope}"
     papers: list[Paper] = []
     if inquiry.kind is Kind.GREETING:
-        message = f"Hello! {count}. Ask for a fact, a summary, a comparison or which papers cover a subject, and I will quote the abstracts."
+        message = (
+            f"Hello! {count}. Ask for a fact, a summary, a comparison or which papers cover a subject, and I will "
+            "quote the abstracts."
+        )
     elif inquiry.kind is Kind.OVERVIEW and numbers:
         groups = topics(library, filter=inquiry.filter).topics
         papers = [library.paper(topic.papers[0]) for topic in groups]
@@ -52,10 +55,14 @@ def library_evidence(library: Library, inquiry: Inquiry) -> Evidence:
 def record_evidence(inquiry: Inquiry, papers: Sequence[Paper]) -> Evidence:
     facts = [_fact(paper, inquiry.subject) for paper in papers]
     lines = [
-        f"{short_label(paper)} [{number}] {fact}." if fact else
-        f"{short_label(paper)} [{number}] is here, but its record doesn't give {_FIELDS[inquiry.subject]}. Add an export that has it."
+        f"{short_label(paper)} [{number}] {fact}."
+        if fact
+        else (
+            f"{short_label(paper)} [{number}] is here, but its record doesn't give {_FIELDS[inquiry.subject]}. "
+            "Add an export that has it."
+        )
         for number, (paper, fact) in enumerate(zip(papers, facts, strict=True), 1)
-    ]  # fmt: skip
+    ]
     status = Status.ABOUT_LIBRARY if any(facts) else Status.NOT_STATED
     return Evidence(inquiry, status, papers=tuple(papers), message="\n".join(lines))
 

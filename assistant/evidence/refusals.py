@@ -34,7 +34,10 @@ def nothing_fits(retrieved: Retrieved) -> Evidence:
     inquiry = retrieved.inquiry
     scope = describe_filter(inquiry.filter)
     if retrieved.excluded:
-        message = f"{short_label(retrieved.excluded[0])} [1] is in your library, but not {scope}. Clear the filter to ask about it."
+        message = (
+            f"{short_label(retrieved.excluded[0])} [1] is in your library, but not {scope}. Clear the filter to "
+            "ask about it."
+        )
         return Evidence(inquiry, Status.NOT_FOUND, papers=retrieved.excluded[:1], message=message)
     nearest = tuple(c.paper for c in retrieved.candidates[:3] if c.relevance > _NEAR)
     message = f"No abstract {scope or 'in your library'} seems to answer this. "

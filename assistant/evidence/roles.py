@@ -13,15 +13,23 @@ FIGURE = re.compile(
     re.IGNORECASE,
 )
 _CUES = {
-    "introduces": r"\b(?:we|this (?:\w+ )?(?:paper|work|study|article|thesis|review|treatise))\b,?(?: \w+){0,3}? (?:propos|present|introduc|develop|describ|"
+    "introduces": r"\b(?:we|this (?:\w+ )?(?:paper|work|study|article|thesis|review|"
+    r"treatise))\b,?(?: \w+){0,3}? (?:propos|present|introduc|develop|describ|"
     r"design|report|build|implement|stud|investigat|analy[sz]|examin|review|characteri[sz]|clos|deriv|comput|construct)",
     "aim": r"\b(?:aim(?:s|ed)?|purpose|objectives?|goal|sought|hypothesi[sz]ed?|whether|unclear|unknown)\b|^to \w+ ",
     "method": r"\b(?:were|was) (?:\w+ly )?(?:used|included|enrolled|recruited|measured|performed|conducted|collected|"
     r"reviewed|analy[sz]ed|assessed|evaluated|compared|randomi[sz]ed|obtained|examined)\b|^methods?\b",
-    "concludes": r"\b(?:conclu\w+|suggests?|indicates?|(?:these|our|the) (?:results|findings|data)|in summary|overall|therefore|"
+    "concludes": r"\b(?:conclu\w+|suggests?|indicates?|(?:these|our|the) (?:results|findings|data)|in summary|"
+    r"overall|therefore|"
     r"seems?|appears?|may|can|should)\b",
-    "finds": r"\b(?:achiev|outperform|improv|reduc|reach|yield|deliver|demonstrat|show|reveal|f[io]u?nd\b|results?\b|significant)",
-    "outlook": r"\b(?:further|future|more|additional|larger|prospective)\b.{0,40}\b(?:stud|research|work|trial|investigation)|\b(?:is|are) (?:needed|warranted|required)\b",
+    "finds": (
+        r"\b(?:achiev|outperform|improv|reduc|reach|yield|deliver|demonstrat|show|reveal|f[io]u?nd\b|"
+        r"results?\b|significant)"
+    ),
+    "outlook": (
+        r"\b(?:further|future|more|additional|larger|prospective)\b.{0,40}\b(?:stud|research|work|trial|"
+        r"investigation)|\b(?:is|are) (?:needed|warranted|required)\b"
+    ),
     "setup": r"\b(?:evaluat|experiment|tested|benchmark|dataset|validat|across)",
     "means": r"\b(?:by \w+ing|via|through|using|uses|employs?|leverag\w+|based on|which)\b",
     "cause": r"\b(?:because|due to|since|as a result|owing|caus\w+|stems?|leads? to|trace)\b",

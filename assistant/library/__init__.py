@@ -43,7 +43,8 @@ class Library:
         if self.settings.embedder and stored not in (None, self.default_embedder):
             self.catalog.database.close()
             raise LibraryError(
-                f"This library was made with the embedder {stored}, but ABSTRACTS_EMBEDDER is {self.settings.embedder}. "
+                f"This library was made with the embedder {stored}, but ABSTRACTS_EMBEDDER is "
+                f"{self.settings.embedder}. "
                 f"Unset it, or convert the library: abstracts rebuild --embedder {self.settings.embedder}"
             )
         self.keywords = Keywords(self.settings.library / "keywords", self.catalog)

@@ -133,7 +133,7 @@ class Vectors:
         silence_telemetry()
         import chromadb
 
-        options = chromadb.Settings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
+        options = chromadb.config.Settings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
         if self._settings.chroma_url:
             return _connect_to_server(self._settings.chroma_url, self._settings.chroma_token, options)
         position = sealed_position(self._folder)

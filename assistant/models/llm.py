@@ -29,7 +29,10 @@ def whereabouts(settings: Settings) -> str:
         return "Answers are quoted from the abstracts." + (
             sent.format(_host(settings)) or " No text leaves this computer."
         )
-    return f"Answers are written by {settings.model} and then checked. Questions and the quoted abstracts go to {_host(settings)}."
+    return (
+        f"Answers are written by {settings.model} and then checked. Questions and the quoted abstracts go to "
+        f"{_host(settings)}."
+    )
 
 
 def connection(settings: Settings) -> dict[str, Any]:
@@ -81,11 +84,11 @@ async def _receive(
 
     async with openai.DefaultAsyncHttpxClient() as client:
         # Left alone, a cut stream would end silently, and some model names would switch to /responses.
-        options = {"stream_usage": True, "require_finish_signal": True, "use_responses_api": False}
+        options: dict[str, Any] = {"stream_usage": True, "require_finish_signal": True, "use_responses_api": False}
         # OpenAI's own reasoning models refuse a temperature, and spend their token limit on thinking.
         sampling = {"temperature": 0, "max_tokens": 2000} if settings.base_url else {}
         model = init_chat_model(
-            settings.model,
+            str(settings.model),
             model_provider="openai",
             http_async_client=client,
             **options | sampling | connection(settings),

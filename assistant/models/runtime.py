@@ -70,7 +70,7 @@ class Model:
     def _input(self, name: str, ids: list[int], types: list[int]) -> NDArray[Any]:
         match name:
             case "words" if self._words is not None:
-                return self._words[ids].astype(np.float32)
+                return np.asarray(self._words[ids], np.float32)
             case "positions":
                 return np.arange(len(ids), dtype=np.int64)
             case "types" | "token_type_ids":

@@ -21,7 +21,8 @@ PRONOUN = re.compile(
 )
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _ORDINAL = re.compile(
-    rf"\bthe (?:(?P<word>{'|'.join(_ORDINALS)}|last)|(?P<digits>\d+)(?:st|nd|rd|th))(?: (?:one|paper|study|source)\b|(?=\W*$))|"
+    rf"\bthe (?:(?P<word>{'|'.join(_ORDINALS)}|last)|(?P<digits>\d+)(?:st|nd|rd|th))(?: (?:one|paper|study|"
+    r"source)\b|(?=\W*$))|"
     r"\bthe (?P<side>former|latter)\b|(?:\[|#|\b(?:paper|source|number) )(?P<number>\d+)\b\]?",
     re.IGNORECASE,
 )

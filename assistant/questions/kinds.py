@@ -27,7 +27,10 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 _PAPERS = r"(?:papers|abstracts|studies|articles|works|publications|preprints|records)"
 _HERE = r"(?:here|in (?:here|total|all|(?:the|this|my|your|our) (?:library|collection|export|set|database)))"
-_THESE = rf"(?:(?:all )?(?:of )?(?:these|those|the|my|all|this|your) (?:\d+ )?(?:{_PAPERS}|library|collection)|these|everything)"
+_THESE = (
+    rf"(?:(?:all )?(?:of )?(?:these|those|the|my|all|this|your) (?:\d+ )?(?:{_PAPERS}|library|collection)|"
+    r"these|everything)"
+)
 _AUXILIARY = r"(?:is|are|was|were|do|does|did|can|could|should|would|will|has|have|had|may|might|must)(?:n't)?"
 _WH = r"(?:what|which|who|whom|whose|when|where|why|how)"
 
@@ -35,7 +38,8 @@ _FILLER = _pattern(
     r"^(?:(?:ok(?:ay)?|so|and|now|also|please|then|but|hi|hello|hey|thanks|(?:can|could) you)\b[,.!:]? +)+"
 )
 _GREETING = _pattern(
-    r"(?:hi|hello|hey|good (?:morning|afternoon|evening)|thanks?(?: you)?(?: a lot| very much)?|ok(?:ay)?|bye|help|你好|"
+    r"(?:hi|hello|hey|good (?:morning|afternoon|evening)|thanks?(?: you)?(?: a lot| very much)?|ok(?:ay)?|"
+    r"bye|help|你好|"
     r"how are you|who are you|what can (?:you do|i ask(?: you)?)|how does this work)(?: there)?"
 )
 _COUNT = _pattern(
@@ -44,7 +48,8 @@ _COUNT = _pattern(
 )
 _OVERVIEW = _pattern(
     rf"what(?:'s| is| are) {_THESE}(?: all)? about|what(?:'s| is) {_HERE}|what do(?:es)? {_THESE} (?:cover|contain)|"
-    rf"(?:what|which)(?: are)?(?: the)?(?: main)? (?:topics|themes|subjects)(?: (?:are|do|does|there|covered|cover|of|in|{_THESE}|{_HERE}))*|"
+    r"(?:what|which)(?: are)?(?: the)?(?: main)? (?:topics|themes|subjects)(?: (?:are|do|does|there|"
+    rf"covered|cover|of|in|{_THESE}|{_HERE}))*|"
     rf"(?:give me )?(?:an? )?overview(?: of {_THESE})?|(?:summari[sz]e|describe) {_THESE}|"
     rf"what {_PAPERS} (?:do (?:i|you|we) have|are (?:there|{_HERE}))"
 )
@@ -53,42 +58,62 @@ _REVIEW = _pattern(
     r"(?: paragraph| section)?(?: (?:on|about|of|for|over|from|covering|using))?(?P<topic>.*)"
 )
 _LIST = _pattern(
-    rf"(?:^|[,:;?.] )(?:(?:which|what|how many|list|show|find|give|name|any|are there|do (?:i|you|we) have|in which|do any)"
+    r"(?:^|[,:;?.] )(?:(?:which|what|how many|list|show|find|give|name|any|are there|do (?:i|you|we) have|"
+    r"in which|do any)"
     rf"(?: (?:me|of|all|the|these|those|my|any|some|other|recent))* |all )?{_PAPERS}\b(?P<topic>.*)|"
-    r"^(?:which|how many) (?:ones|of (?:them|these|those))\b(?P<among>.*)|^who (?:works|has worked|writes) on (?P<field>.*)"
+    r"^(?:which|how many) (?:ones|of (?:them|these|those))\b(?P<among>.*)|"
+    r"^who (?:works|has worked|writes) on (?P<field>.*)"
 )
 _LIST_VERB = _pattern(
     rf"^(?:\s*\b(?:that|which|are|is|were|do|there|have|{_HERE}|published|about|on|regarding|concerning|related to|"
-    r"deals? with|dealing with|focus(?:ing)? on|looks? at|looking at|talks? about|(?:discuss|mention|cover|address|report|"
+    r"deals? with|dealing with|focus(?:ing)? on|looks? at|looking at|talks? about|"
+    r"(?:discuss|mention|cover|address|report|"
     r"study|target|examin|investigat|explor|involv|propos|us)(?:e|ing)?)\b)+"
 )
 _RECORD = {
-    "authors": _pattern(r"\bwho(?:'s| is| are| were)? (?:wrote|authored|published|behind|the (?:\w+ )?authors?)\b|^(?:the )?authors? of\b|\bauthors\W*$"),
-    "year": _pattern(r"\b(?:when|(?:what|which) year) (?:was|were|did|is)\b.*\b(?:published|written|come out|appear)\W*$|\bpublication (?:year|date)\b|^(?:what|which) year\W*$"),
-    "venue": _pattern(r"\bwhere (?:was|were|is|did)\b.*\b(?:published|appear)\W*$|\b(?:which|what) (?:journal|venue|conference)\b"),
-    "link": _pattern(r"\b(?:the|its|what) (?:doi|pmid|arxiv (?:id|number))\b|\b(?:doi|pmid)\W*$|\blink to (?:the |that |this )?(?:\S+ )?paper"),
+    "authors": _pattern(
+        r"\bwho(?:'s| is| are| were)? (?:wrote|authored|published|behind|the (?:\w+ )?authors?)\b|"
+        r"^(?:the )?authors? of\b|\bauthors\W*$"
+    ),
+    "year": _pattern(
+        r"\b(?:when|(?:what|which) year) (?:was|were|did|is)\b.*\b(?:published|written|come out|appear)\W*$|"
+        r"\bpublication (?:year|date)\b|^(?:what|which) year\W*$"
+    ),
+    "venue": _pattern(
+        r"\bwhere (?:was|were|is|did)\b.*\b(?:published|appear)\W*$|\b(?:which|what) (?:journal|venue|conference)\b"
+    ),
+    "link": _pattern(
+        r"\b(?:the|its|what) (?:doi|pmid|arxiv (?:id|number))\b|\b(?:doi|pmid)\W*$|"
+        r"\blink to (?:the |that |this )?(?:\S+ )?paper"
+    ),
     "title": _pattern(r"\bwhat(?:'s| is) (?:the|its) (?:full )?title\b"),
-}  # fmt: skip
+}
 _MEANING = _pattern(
     rf"(?:what (?:does|do) (?:the (?:word|term) )?(?P<a>.+?) (?:mean|refer to)|what(?:'s| is) meant by (?P<b>.+?)|"
     rf"(?:what(?:'s| is| are) )?(?:the )?(?:meanings?|senses) of (?:the (?:word|term) )?(?P<c>.+?)|"
     rf"how is (?:the (?:word|term) )(?P<d>.+?) used)(?: (?:{_HERE}|in {_THESE}|in this context))?"
 )
 _SUMMARY = _pattern(
-    r"(?:what(?:'s|s| is| are| was)(?: the (?:main |key )?(?:idea|point|gist|findings?|results?|contributions?) (?:behind|of))?|"
-    r"summari[sz]e|(?:give me )?(?:a )?summary of|tl;?dr(?: of| on)?|tell me(?: more)? about|more (?:on|about)|describe|explain|define|"
+    r"(?:what(?:'s|s| is| are| was)(?: the (?:main |key )?(?:idea|point|gist|findings?|results?|"
+    r"contributions?) (?:behind|of))?|"
+    r"summari[sz]e|(?:give me )?(?:a )?summary of|tl;?dr(?: of| on)?|tell me(?: more)? about|"
+    r"more (?:on|about)|describe|explain|define|"
     r"what (?:does|did|do)(?=.* (?:do|find|show|propose|conclude)$)) "
-    r"(?P<subject>.+?)(?: (?:about|for|do|find|show|propose|conclude|exactly|briefly|please|in (?:a nutshell|short|brief)))*"
+    r"(?P<subject>.+?)(?: (?:about|for|do|find|show|propose|conclude|exactly|briefly|please|"
+    r"in (?:a nutshell|short|brief)))*"
 )
 COMPARING = _pattern(
-    r"\b(?:compar\w*|contrast|diff?e?r\w*|vs|versus|same|similar\w*|alike|in common|each|both|or|better|worse|than|which)\b"
+    r"\b(?:compar\w*|contrast|diff?e?r\w*|vs|versus|same|similar\w*|alike|in common|each|both|or|better|"
+    r"worse|than|which)\b"
 )
 _SIDES = _pattern(
-    r"(?:compare|contrast|(?:what(?:'s| is| are) )?(?:the )?diff?e?r\w+ between) (?P<a>.+?) (?:and|with|to|vs\.?) (?P<b>.+)|"
+    r"(?:compare|contrast|(?:what(?:'s| is| are) )?(?:the )?diff?e?r\w+ between) (?P<a>.+?) (?:and|with|"
+    r"to|vs\.?) (?P<b>.+)|"
     r"how do(?:es)? (?P<c>.+?) (?:and (?P<d>.+?) (?:differ|compare)|(?:differ from|compare (?:to|with)) (?P<e>.+))"
 )
 _OPEN_QUESTION = _pattern(
-    rf"(?:^|[:;,.?–—-] )(?:(?:and|in|on|at|by|to|for|from|of|with|over|under|during) )?{_WH}\b|\b(?:what|which)\s+\w+(?: \w+)?\W*$|\b{_WH}\W*$|^(?:name|list|give|explain)\b"
+    rf"(?:^|[:;,.?–—-] )(?:(?:and|in|on|at|by|to|for|from|of|with|over|under|during) )?{_WH}\b|"
+    rf"\b(?:what|which)\s+\w+(?: \w+)?\W*$|\b{_WH}\W*$|^(?:name|list|give|explain)\b"
 )
 _CLOSED_QUESTION = _pattern(rf"(?:^|[:;,.?–—-] |--){_AUXILIARY}\b|(?::|--| [–—-]) ?\S.*\?")
 _ENGLISH_OPENING = _pattern(rf"\b(?:{_WH}|the|does|is|are|of|and|with)\b")

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 from assistant.words import STOP_WORDS
 
-_HOW_MUCH = r"\bhow (?!(?:do|does|did|is|are|was|were|can|could|would|should|to|has|have|will|it|they|the|exactly)\b|\w+ \w+s\b the)\w+"
+_HOW_MUCH = (
+    r"\bhow (?!(?:do|does|did|is|are|was|were|can|could|would|should|to|has|have|will|it|they|the|"
+    r"exactly)\b|\w+ \w+s\b the)\w+"
+)
 _MEASURES = (
     r"speed-?ups?|faster|slower|share|percent\w*|fraction|proportion|ratio|rates?|scores?|accuracy|precision|errors?|"
     r"size|number|count|amount|value|cost|time|latency|throughput|duration|gains?|reduction|improvement|increase|"
@@ -16,12 +19,16 @@ _REASON = (
     r"\b(?:why|how (?:do|does|did|is|are|was|were|can|could|would|to|it|they)|explain|what (?:makes|causes|problem))\b"
 )
 _THING = re.compile(
-    r"\b(?:which|what|how many|how much)(?:'s| is| are| was| were)?(?: the| its| their)?(?: (?:kind|type|sort)s? of)?((?: [\w-]+){1,4})"
+    r"\b(?:which|what|how many|how much)(?:'s| is| are| was| were)?(?: the| its|"
+    r" their)?(?: (?:kind|type|sort)s? of)?((?: [\w-]+){1,4})"
 )
 _UNITS = {
     "factor": r"\b(?:speed-?ups?|faster|slower|factor|times)\b",
     "percent": r"\b(?:share|percent\w*|fraction|proportion|accuracy|success|how often)\b|%",
-    r"\d ?[-–]?(?:[mµμn]?s|sec\w*|min\w*|h|hours?|days?|weeks?|months?|years?|[kMG]?yr)\b": r"\b(?:how long|ms|(?:milli)?seconds|minutes|hours|days|duration)\b",
+    (
+        r"\d ?[-–]?(?:[mµμn]?s|sec\w*|min\w*|h|hours?|days?|weeks?|months?|"
+        r"years?|[kMG]?yr)\b"
+    ): r"\b(?:how long|ms|(?:milli)?seconds|minutes|hours|days|duration)\b",
 }
 
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,8 @@ _MAX_TOPICS = 12
 _FITTED_ON = 5000  # papers
 _NAMED_FROM = 80  # papers of each topic
 _PROSE = """
-paper papers study studies work propose proposed present presents show shows shown result results method methods approach
+paper papers study studies work propose proposed present presents show shows shown result results method methods
+approach large small high low research studied general particular different various
 approaches based using use used uses new novel however existing two one three across within without first demonstrate
 provide significant significantly conclusion conclusions background objective found may well et al including compared
 """
@@ -120,6 +122,4 @@ def _distinctive_terms(samples: list[list[Paper]]) -> list[tuple[str, ...]]:
 def _terms(text: str, dull: frozenset[str]) -> list[str]:
     tokens = re.findall(r"\w[\w-]*|[^\w\s]", text)
     words = [token if len(token) > 1 and token[0].isalpha() and token.lower() not in dull else "" for token in tokens]
-    return [word for word in words if len(word) > 2] + [
-        f"{a} {b}" for a, b in zip(words, words[1:], strict=False) if a and b
-    ]
+    return [word for word in words if len(word) > 2] + [f"{a} {b}" for a, b in pairwise(words) if a and b]

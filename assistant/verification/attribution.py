@@ -1,6 +1,7 @@
 """Which papers is a statement about? Its own citation marks are a hint, never the proof."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from assistant.answers import Support
 from assistant.papers import Paper
@@ -33,7 +34,7 @@ def attribute(statement: str, papers: Sequence[Paper], hinted: Sequence[Paper] =
     if len({paper.names[0] for paper in named}) > 1:
         return _across(statement, named)
     likeliest = sorted(named or papers, key=lambda paper: -word_overlap(statement, paper) - 0.15 * (paper in hinted))
-    checks = []
+    checks: list[Check] = []
     for paper in likeliest[:_TRIED]:
         if checks and word_overlap(statement, paper) < word_overlap(statement, likeliest[0]) - 0.2:
             continue
@@ -55,7 +56,7 @@ def _across(statement: str, named: list[Paper]) -> Check:
         for paper in named
     ]
     bounds = [0, *sorted(starts)[1:], len(statement)]
-    parts = [statement[a:b] for a, b in zip(bounds, bounds[1:], strict=False)]
+    parts = [statement[a:b] for a, b in pairwise(bounds)]
     claims: list[tuple[str, Paper]] = []
     for at, paper in enumerate(named):
         part = _trimmed(parts[at])

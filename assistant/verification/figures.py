@@ -1,9 +1,12 @@
 """The figures in a text, whatever their notation: 2.5x, 2.5×, "2.5 times", 30%, "30 percent", "fourfold"."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen"
+)
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WORDS = {word: value for value, word in enumerate(_SMALL.split())} | {
     word: 10 * at for at, word in enumerate(_TENS.split(), 2)
@@ -21,7 +24,8 @@ _SCALES = {
 }
 _NUMBER = re.compile(
     r"(?:(?<![^\W\d])(?<![\d.])|(?<=\d[x×]))(?P<digits>\d{1,3}(?:,\d{3})+(?!\d)|\d*\.\d+|\d+)|"
-    rf"\b(?i:(?P<word>(?:{_TENS.replace(' ', '|')})(?:-(?:{'|'.join(_SMALL.split()[1:10])}))?|{_SMALL.replace(' ', '|')})(?:\b|(?=fold))|"
+    rf"\b(?i:(?P<word>(?:{_TENS.replace(' ', '|')})(?:-(?:{'|'.join(_SMALL.split()[1:10])}))?|"
+    rf"{_SMALL.replace(' ', '|')})(?:\b|(?=fold))|"
     r"(?P<multiple>twice\b|(?:doubl|tripl|quadrupl)(?=(?:es|ed|ing|e the)\b)))"
 )
 _SCALE = re.compile(r"[ -](hundred|thousand|million|billion|trillion)\b|([kKMB])\b")
@@ -65,7 +69,7 @@ def figures(text: str) -> list[Figure]:
         ):
             unit = "times"
         if found and _RANGE.fullmatch(text, found[-1].end, match.start()) and unit and not found[-1].unit:
-            found[-1] = Figure(**vars(found[-1]) | {"unit": unit})  # the 45 of "45 to 70 percent"
+            found[-1] = replace(found[-1], unit=unit)  # the 45 of "45 to 70 percent"
         spelled = bool(match["word"]) and not unit and value < 100
         if not (spelled and value < 2):  # "one" is mostly a pronoun, and "zero-shot" no amount
             found.append(Figure(match.start(), end, written, value, unit, spelled))

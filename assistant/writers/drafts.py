@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from assistant.sentences import sentences
 
 _MARK = re.compile(
-    r"\s*(?:[\[【［]\^?|\((?=[Ss]ource))(?:[Ss]ources? |[Rr]ef\.? )?(\d{1,3}(?:\s*(?:[-–,;，、]|and)\s*\d{1,3})*)(?:†[^\]】]*)?[\]】］)]"
+    r"\s*(?:[\[【［]\^?|\((?=[Ss]ource))(?:[Ss]ources? |"
+    r"[Rr]ef\.? )?(\d{1,3}(?:\s*(?:[-–,;，、]|and)\s*\d{1,3})*)(?:†[^\]】]*)?[\]】］)]"
 )
 _MARKS_AFTER_STOP = re.compile(rf"([.!?])((?:{_MARK.pattern})+)\.?")
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+|^(?:answer|summary):\s*", re.IGNORECASE)
 _MENTION = re.compile(
-    r"\b(?:according to|as (?:stated|mentioned|shown|described) in) (?:the )?(?:provided )?(?:sources?|abstracts?|evidence|text)?(?=[,.]|$),? ?",
+    r"\b(?:according to|as (?:stated|mentioned|shown|described) in) (?:the )?(?:provided )?(?:sources?|"
+    r"abstracts?|evidence|text)?(?=[,.]|$),? ?",
     re.IGNORECASE,
 )
 LINK = re.compile(

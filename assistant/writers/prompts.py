@@ -40,7 +40,10 @@ def answer_prompt(evidence: Evidence, papers: list[Paper], budget: int) -> list[
 
 
 def translation_prompt(sentence: str, question: str) -> list[Message]:
-    rule = "Translate the user's sentence into the language of this question, keeping names and figures exactly. Reply with the translation alone."
+    rule = (
+        "Translate the user's sentence into the language of this question, keeping names and figures "
+        "exactly. Reply with the translation alone."
+    )
     return [("system", f"{rule}\nQuestion: {question}"), ("user", sentence)]
 
 

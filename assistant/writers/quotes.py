@@ -39,9 +39,15 @@ def source_notes(sources: Iterable[Source]) -> list[str]:
     papers: dict[int, Paper] = {source.number: source.paper for source in sources}
     wordings = {
         "retracted": ("{} has been retracted or withdrawn.", "{} have been retracted or withdrawn."),
-        "truncated": ("The abstract of {} is cut off; the rest may say more.", "The abstracts of {} are cut off; the rest may say more."),
-        "sample": ("{} is a model-written sample, not the authors' abstract.", "{} are model-written samples, not the authors' abstracts."),
-    }  # fmt: skip
+        "truncated": (
+            "The abstract of {} is cut off; the rest may say more.",
+            "The abstracts of {} are cut off; the rest may say more.",
+        ),
+        "sample": (
+            "{} is a model-written sample, not the authors' abstract.",
+            "{} are model-written samples, not the authors' abstracts.",
+        ),
+    }
     notes = []
     for flag, (one, several) in wordings.items():
         if flagged := [f"[{number}]" for number, paper in papers.items() if getattr(paper, flag)]:

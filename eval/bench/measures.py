@@ -50,10 +50,12 @@ def ingest_costs(files: Sequence[Path], size: int, folder: Path, peer_python: Pa
     ours = run(*add)
     peer = run(peer_python, _PEER, theirs, "add", records) if peer_python else None
     yield Measure("abstracts added", size)
-    yield _versus("ingest, ms an abstract", 1000 * ours.seconds / size, peer and 1000 * peer.seconds / size)
-    yield _versus("ingest, peak MB", ours.peak_mb, peer and peer.peak_mb)
+    yield _versus("ingest, ms an abstract", 1000 * ours.seconds / size, 1000 * peer.seconds / size if peer else None)
+    yield _versus("ingest, peak MB", ours.peak_mb, peer.peak_mb if peer else None)
     yield _versus(
-        "disk, KB an abstract", folder_bytes(library) / size / 1000, peer and folder_bytes(theirs) / size / 1000
+        "disk, KB an abstract",
+        folder_bytes(library) / size / 1000,
+        folder_bytes(theirs) / size / 1000 if peer else None,
     )
     yield Measure("the same file again, s", run(*add).seconds)
     with Library(settings=Settings(library=library)) as opened:

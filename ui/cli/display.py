@@ -82,7 +82,9 @@ def show_verdict(verdict: Verdict) -> None:
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[str]], *, ruled: bool = True) -> None:
     from rich.box import HORIZONTALS
 
-    table = Table(*(plain(heading) for heading in headings), box=HORIZONTALS, show_lines=ruled, show_edge=False)
+    table = Table(box=HORIZONTALS, show_lines=ruled, show_edge=False)
+    for heading in headings:
+        table.add_column(plain(heading), overflow="fold")
     for row in rows:
         table.add_row(*map(plain, row))
     Console(highlight=False).print(table)

@@ -16,7 +16,10 @@ def evaluate(
     source: Annotated[
         str | None,
         typer.Argument(
-            help="Your questions (JSON Lines or CSV), a folder of papers and questions, a BEIR folder, or scifact. Default: our questions on the sample."
+            help=(
+                "Your questions (JSON Lines or CSV), a folder of papers and questions, a BEIR folder, or "
+                "scifact. Default: our questions on the sample."
+            )
         ),
     ] = None,
     ablate: Annotated[bool, typer.Option("--ablate", help="Also run with each stage switched off.")] = False,

@@ -1,0 +1,79 @@
+"""A loopback server that speaks OpenAI's protocol from a script, for failures that a real one won't produce on cue."""
+
+import json
+import select
+import threading
+import zlib
+from contextlib import contextmanager
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""
+    status: int = 200
+    then: str = "finish"  # or "cut", or "hang"
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        server = self.server
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        server.requests.append(body)
+        reply = server.script[min(len(server.requests), len(server.script)) - 1]
+        if reply.status != 200:
+            self.send_json(reply.status, {"error": {"message": reply.text or f"No: {self.headers['Authorization']}"}})
+        elif self.path.endswith("/embeddings"):
+            data = [{"index": at, "embedding": bag_of_words(text)} for at, text in enumerate(body["input"])]
+            self.send_json(200, {"data": data, "model": body["model"]})
+        else:
+            self.stream(reply)
+
+    def stream(self, reply):
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        for at in range(0, len(reply.text), 5):
+            self.send_chunk({"role": "assistant", "content": reply.text[at : at + 5]}, None)
+        if reply.then == "finish":
+            self.send_chunk({}, "stop")
+            self.wfile.write(b"data: [DONE]\n\n")
+        elif reply.then == "hang" and select.select([self.connection], [], [], 60)[0]:
+            self.server.dropped.set()
+
+    def send_chunk(self, delta, finish):
+        chunk = {"id": "c", "model": "scripted", "choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}
+        self.wfile.write(f"data: {json.dumps(chunk)}\n\n".encode())
+
+    def send_json(self, status, value):
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Retry-After", "0.05")
+        self.end_headers()
+        self.wfile.write(json.dumps(value).encode())
+
+    def log_message(self, *_):
+        pass
+
+
+def bag_of_words(text):
+    vector = [0.0] * 64
+    for word in text.lower().split():
+        vector[zlib.crc32(word.encode()) % 64] += 1
+    return vector
+
+
+@contextmanager
+def scripted_llm(*script):
+    """The last reply repeats."""
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.script = [Reply(step) if isinstance(step, str) else step for step in script]
+    server.requests, server.dropped = [], threading.Event()
+    server.url = f"http://127.0.0.1:{server.server_port}/v1"
+    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+    try:
+        yield server
+    finally:
+        server.shutdown()
+        server.server_close()
