@@ -63,7 +63,8 @@ def test_the_tls_proxy_example(locked, tmp_path):
     [(_, site)], address = examples("serving.md", "nginx"), f"127.0.0.1:{free_port()}"
     site = site.replace("443", address).replace("/etc/ssl", str(tmp_path)).replace(DOCUMENTED_URL, locked.url)
     scratch = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-    main = f"daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {scratch} {site} }}"
+    user = f"user {tmp_path.owner()} {tmp_path.group()};"
+    main = f"{user} daemon off; master_process off; pid pid; events {{}} http {{ access_log off; {scratch} {site} }}"
     Path("nginx.conf").write_text(main)
     url, trusting = f"https://{address}", ssl.create_default_context(cafile="abstracts.crt")
     transport = httpx.HTTPTransport(verify=trusting, retries=8)  # until nginx is up

@@ -86,6 +86,7 @@ def test_export(client, flash):
         ("ask", {"question": "a", "history": [{"question": "b"}] * 51}, 422, "50"),
         ("ask", {"question": "a", "filters": {}}, 422, "filters"),
         ("ask", {"question": "a", "filter": {"year_to": 10**30}}, 422, "filter.year_to"),
+        ("ask", {"question": "a", "filter": {"year_to": False}}, 422, "filter.year_to"),
         ("ask", [], 422, "JSON object"),
         ("search", {"query": "a", "top": 1001}, 422, "1000"),
         ("search", {"query": "a", "top": 0}, 422, "top"),

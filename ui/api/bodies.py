@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool
+from pydantic import BaseModel, ConfigDict, Field, Strict, StrictBool
 
 from assistant.answers import Turn
 from assistant.limits import MAX_HISTORY, MAX_QUESTION, MAX_TABLE_PAPERS, MAX_TABLE_QUESTIONS, MAX_TOP
 from assistant.papers import Filter
 from ingest.formats.export import ExportFormat
-from ui.api.limits import MAX_BODY, MAX_IDS, MAX_PAGE
+from ui.api.limits import MAX_BODY, MAX_IDS, MAX_IDS_IN_URL, MAX_PAGE
 
 # Every string has a bound, which also makes pydantic refuse a lone surrogate: JSON allows one, UTF-8 doesn't.
 Text = Annotated[str, Field(max_length=MAX_BODY)]
@@ -24,8 +24,8 @@ class Body(BaseModel):
 
 
 class FilterBody(Body):
-    year_from: Year | None = None
-    year_to: Year | None = None
+    year_from: Annotated[Year, Strict()] | None = None
+    year_to: Annotated[Year, Strict()] | None = None
     author: Name | None = None
     papers: Ids | None = None
 
@@ -71,11 +71,23 @@ class TableBody(Body):
     questions: tuple[Question, ...] = Field(min_length=1, max_length=MAX_TABLE_QUESTIONS)
 
 
-class PageQuery(FilterBody):
+class FilterQuery(Body):
+    """A filter in a URL, where a number comes as text, nothing is null, and there is room for fewer ids."""
+
+    year_from: Year | None = None
+    year_to: Year | None = None
+    author: Name = ""
+    papers: tuple[Name, ...] = Field((), max_length=MAX_IDS_IN_URL)
+
+    def value(self) -> Filter:
+        return Filter(self.year_from, self.year_to, self.author or None, self.papers or None)
+
+
+class PageQuery(FilterQuery):
     query: Annotated[str, Field(max_length=MAX_QUESTION)] = ""
     offset: int = Field(0, ge=0, le=2**31)
     limit: int = Field(25, ge=1, le=MAX_PAGE)
 
 
-class ExportQuery(FilterBody):
+class ExportQuery(FilterQuery):
     format: ExportFormat = ExportFormat.jsonl

@@ -54,7 +54,9 @@ class Guard:
 
     async def _handler(self, request: Request) -> ASGIApp:
         route = (request.method, request.scope["path"])
-        if route == ("GET", HEALTH_PATH):
+        if request.scope["path"] == HEALTH_PATH:
+            if request.method != "GET":
+                raise HTTPException(405, "Use GET for this route.", {"Allow": "GET"})
             return self.app
         if not self.lock:
             _check_host(request)

@@ -5,6 +5,7 @@ MAX_BODY = 4 * MEGABYTE
 MAX_UPLOAD = 512 * MEGABYTE
 MAX_PAGE = 1000
 MAX_IDS = 10_000
+MAX_IDS_IN_URL = 200
 WORKERS = 4  # more than a laptop's cores, as a worker may only be waiting for an LLM
 MAX_WAITING = 32
 MAX_IMPORTS = 4  # running or waiting; each holds its upload on disk
