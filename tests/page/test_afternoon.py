@@ -137,6 +137,9 @@ def chat_while_a_search_is_added(reader, url, may_reply):
 
 
 def choose_a_topic(reader):
+    reader.show("Chat")
+    reader.ask("What are these papers about?").locator(".own-words .cite").first.click()
+    expect(reader.source).to_contain_text("Source 1")
     reader.show("Topics")
     expect(reader.page.locator(".years .year")).to_have_text(["2019", "2020", "2021", "2022", "2023"])
     topic = reader.page.locator(".topics > li", has_text="ZipKern: fused")

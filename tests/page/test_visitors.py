@@ -116,6 +116,18 @@ def test_a_selection_outlasts_paging_and_the_whole_library_exports(server, open_
     expect(page.locator(".papers")).to_contain_text("No paper matches “giraffe”")
 
 
+def test_a_table_stops_with_the_rows_that_it_has(server, open_page):
+    reader = open_page(server.url)
+    reader.show("Table")
+    reader.page.get_by_label("Papers about").fill("lakes")
+    reader.page.get_by_label("How many").fill("30")
+    reader.page.get_by_label("Questions, one on each line").fill("\n".join(f"How many fish in {n}?" for n in range(10)))
+    reader.press("Fill in the table")
+    reader.press("Stop reading")
+    expect(reader.page.locator("#table")).to_contain_text("Stopped after")
+    expect(reader.button("Download CSV")).to_be_visible()
+
+
 def test_ask_and_open_a_source_by_keyboard(server, open_page):
     reader = open_page(server.url)
     keys, chip = reader.page.keyboard, reader.page.locator(".cite").last

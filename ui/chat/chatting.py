@@ -77,12 +77,12 @@ class Chatting:
                 if cancel.is_set():
                     break
                 conversation.exchanges[exchange.id] = grown
+                self._conversations.update(visit.visitor, grown)
                 yield self._thread(visit)
         finally:
             cancel.set()
             if conversation.running == exchange.id:
                 conversation.running = None
-            self._conversations.update(visit.visitor, conversation.exchanges[exchange.id])
         yield self._thread(visit)
 
     def _replies(

@@ -47,6 +47,7 @@ def build_page(
             with gr.Tab("Library", id="library", elem_id="library-view", render_children=True) as library_tab:
                 fixed("library_tools", read_only=read_only)
                 region(Region.IMPORT)
+                fixed("finder")
                 region(Region.PAPERS)
             with gr.Tab("Table", id="table", elem_id="table-view", render_children=True) as table_tab:
                 fixed("table_heading")
@@ -113,7 +114,7 @@ def _handler(
         except Exception:
             log.exception("An action of the page failed")
             problem = UNEXPECTED
-        gr.Warning(escape(problem), title="That didn’t work")  # Gradio shows the message as HTML
+        gr.Warning(escape(problem))  # Gradio shows the message as HTML
         yield to_gradio({})
 
     return handle

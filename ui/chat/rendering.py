@@ -1,5 +1,6 @@
 """All HTML comes from these templates, which escape every value. No text ever passes through Markdown."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from urllib.parse import quote
@@ -7,7 +8,7 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from assistant import limits
-from assistant.answers import Citation
+from assistant.answers import Citation, Source
 from assistant.papers import Paper, flags
 from assistant.writers.text import byline
 from ui.chat.transcript import plain_text
@@ -32,6 +33,12 @@ def highlighted(text: str, citations: Iterable[Citation]) -> list[tuple[str, boo
             pieces += [(text[done:start], False), (text[start:end], True)]
             done = end
     return [piece for piece in (*pieces, (text[done:], False)) if piece[0]]
+
+
+def around_marks(message: str, sources: Iterable[Source]) -> list[str | Source]:
+    """The message in pieces, with the source in place of each mark such as [1]."""
+    marked = {f" [{source.number}]": source for source in sources}
+    return [marked.get(piece, piece) for piece in re.split(r"( \[\d+\])", message)]
 
 
 def link(paper: Paper) -> str | None:
@@ -59,6 +66,12 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.globals.update(
-        byline=byline, counted=counted, flags=flags, limits=limits, link=link, plain_text=plain_text
+        around_marks=around_marks,
+        byline=byline,
+        counted=counted,
+        flags=flags,
+        limits=limits,
+        link=link,
+        plain_text=plain_text,
     )
     return templates

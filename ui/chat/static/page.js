@@ -70,6 +70,7 @@ document.addEventListener("click", async ({ target }) => {
   if (["cite", "read", "open_cell"].includes(action)) opener = button;
   if (["new_chat", "ask_about"].includes(action)) one('.modes [value="ask"]').click();
   if (["new_chat", "ask", "stop"].includes(action)) focusBox();
+  if (action === "pick") button.setAttribute("aria-checked", button.ariaChecked !== "true"); // without waiting for the server
   if (action === "turn_page") one("#papers").scrollIntoView();
   trigger(action, values);
 });
