@@ -65,7 +65,7 @@ def warm_up(library: Library) -> None:
     for texts in (["Ready."], ["Ready.", "Set."]):  # one text and several run on different sessions
         LocalEmbedder().vectors(texts)
         relevance("Ready?", texts)
-        read("Ready?", texts)
+        read(["Ready?"], texts)
     if not library.catalog.is_empty():
         library.keywords.catch_up()
 

@@ -19,20 +19,25 @@ from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
 from assistant.evidence import weights
-from assistant.evidence.facts import fact_options, nameless_question, whole_phrase
+from assistant.evidence.facts import fact_options, is_pointed_at, nameless_question
 from assistant.evidence.gates import found_features, match_features, stated_features, sure_features
 from assistant.evidence.lists import ROUND
+from assistant.evidence.short_answers import whole_phrase
 from assistant.evidence.weighing import Option, ranked, weigh_findings
 from assistant.evidence.weights import Features
 from assistant.library import Library
 from assistant.questions.inquiry import Request, understand
 from assistant.questions.kinds import Kind
 from assistant.questions.targeting import Retrieved, retrieve
+from assistant.questions.wants import wants_of
 from assistant.retrieval import ALL_STAGES, reranked
 from assistant.settings import Settings
+from assistant.verification.checking import nearest_quotes
+from assistant.verification.doubts import weigh_doubts
+from assistant.verification.particulars import foreign_figures, foreign_names
 from assistant.words import stems
 from eval.arxiv_sets import FITTED_ON, write_sets
-from eval.cases import Question, read_questions
+from eval.cases import Claim, Question, is_paper, read_claims, read_questions
 from eval.grading import contains, is_conclusion, is_right_paper
 from ingest import add_files
 
@@ -88,13 +93,23 @@ def collect(library: Library, question: Question, examples: Examples) -> None:
 def collect_from_ranking(reading: Reading, examples: Examples) -> None:
     """These two decisions look at the sentence that the fitted ranking puts first."""
     question, order = reading.question, ranked(reading.options, "sentence")
+    nameless = nameless_question(reading.retrieved)
+    wants = wants_of(nameless)
     if question.why or any(_answers(option, question) for option, _ in order[:3]):
-        features = stated_features(
-            reading.library, nameless_question(reading.retrieved), order, reading.retrieved.settled
-        )
+        features = stated_features(reading.library, nameless, order, is_pointed_at(reading.retrieved))
         examples.decisions["stated"].append((features, not question.why))
-    if question.kind == "fact" and (short := whole_phrase(order[0][0])):
-        examples.decisions["sure"].append((sure_features(order), contains(short, question.answers)))
+    if question.kind != "how" and not wants.reason and (short := whole_phrase(order[0][0], wants.thing)):
+        examples.decisions["sure"].append((sure_features(order, wants), contains(short, question.answers)))
+
+
+def collect_claims(library: Library, claims: Sequence[Claim], examples: Examples) -> None:
+    """Only those that reach the fitted model: a foreign figure or name is rejected before it."""
+    papers = list(library.papers())
+    for claim in claims:
+        own = [paper for paper in papers if is_paper(paper, claim.paper)]
+        if not foreign_names(claim.statement, own) and all(f.spelled for f in foreign_figures(claim.statement, own)):
+            doubts = weigh_doubts(claim.statement, nearest_quotes(claim.statement, own))
+            examples.decisions["supported"].append((doubts.features, claim.supported))
 
 
 def _answers(option: Option, question: Question) -> bool:
@@ -160,6 +175,8 @@ def main(data: Path, work: Path) -> Examples:
             add_files(library, [work / name / "papers.jsonl"])
             for question in read_questions(work / name / "questions.jsonl"):
                 collect(library, question, examples)
+            if name in FITTED_ON:
+                collect_claims(library, read_claims(work / name / "statements.jsonl"), examples)
     models = weights.fitted()
     models |= {name: fit_choice(groups) for name, groups in examples.choices.items()}
     for reading in examples.readings:

@@ -29,6 +29,7 @@ def test_plain_text_stays_as_it_is(text: str) -> None:
 @pytest.mark.parametrize(
     ("raw", "text"),
     [
+        ("on 100{,}000 images", "on 100,000 images"),
         (r"$μ$Kit is 2.5$\times$ faster, $10\%$ at $\sim$3 ms", "μKit is 2.5× faster, 10% at ~3 ms"),
         (r"$\textbf{D}$ata, \emph{very {\bf bold}} and {\em more}", "Data, very bold and more"),
         (r"as in~\cite{Key} and \citep[p.~3]{A_1}, point~$X$", "as in [Key] and [A_1, p. 3], point X"),

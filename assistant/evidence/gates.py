@@ -10,13 +10,14 @@ from assistant.library import Library
 from assistant.questions.kinds import Kind
 from assistant.questions.mentions import Standing
 from assistant.questions.targeting import Retrieved, blended
-from assistant.questions.wants import wants_of
+from assistant.questions.wants import Wants, wants_of
 from assistant.retrieval import Candidate, full_text
 from assistant.words import fold, name_key, stems
 
 _SIGNS_OF_AN_ANSWER = (
-    "margin", "margin_won", "relevance", "cosine", "kinship", "overlap", "own_words", "has_thing", "amount_in_sentence",
-    "amount_in_span", "unit", "name_in_sentence", "name_in_span", "span_is_specific", "span_echoes", "figures",
+    "margin", "relevance", "cosine", "kinship", "overlap", "own_words", "has_thing", "span_echoes", "figures", "opener",
+    "amount_in_sentence", "amount_in_span", "amount_near_thing", "unit", "count_for_a_name", "background",
+    "name_in_sentence", "name_in_span", "name_kinship", "name_near_thing", "rare_name", "no_name",
 )  # fmt: skip
 
 
@@ -44,7 +45,9 @@ def found_features(library: Library, retrieved: Retrieved) -> Features:
     }
 
 
-def stated_features(library: Library, nameless: str, order: Sequence[tuple[Option, float]], settled: bool) -> Features:
+def stated_features(
+    library: Library, nameless: str, order: Sequence[tuple[Option, float]], pointed_at: bool
+) -> Features:
     best, likelihood = order[0]
     wants, text = wants_of(nameless), full_text(best.quote.paper)
     present, thing = set(stems(text)), stems(wants.thing)
@@ -63,17 +66,18 @@ def stated_features(library: Library, nameless: str, order: Sequence[tuple[Optio
         "wants_amount": wants.amount,
         "wants_name": wants.name,
         "wants_reason": wants.reason,
-        "settled": float(settled),
+        "pointed_at": float(pointed_at),
     }
 
 
-def sure_features(order: Sequence[tuple[Option, float]]) -> Features:
+def sure_features(order: Sequence[tuple[Option, float]], wants: Wants) -> Features:
     best, likelihood = order[0]
     span = fold(best.span)
     agreeing = [o for o, _ in order[1:6] if span and o.span and (fold(o.span) in span or span in fold(o.span))]
     return {name: best.features[name] for name in (*_SIGNS_OF_AN_ANSWER, "margin_behind")} | {
         "likelihood": likelihood,
         "agreement": min(len(agreeing), 2) / 2,
+        "wants_amount": wants.amount,
         "span_length": math.log(len(best.span.split()) + 1),
     }
 

@@ -108,7 +108,7 @@ def comparison_evidence(library: Library, retrieved: Retrieved, stages: Stages) 
         options = weigh(library, aspect, aspect, retrieved.candidates, stages)
         for candidate in retrieved.candidates:
             order = ranked([option for option in options if option.candidate is candidate], "sentence")
-            if is_stated(library, aspect, order, settled=True):
+            if is_stated(library, aspect, order):
                 quotes += [option.quote for rank, (option, p) in enumerate(order[:2]) if not rank or p > 0.15]
             else:
                 quotes += summary(candidate.paper, 80)

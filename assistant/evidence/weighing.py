@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from assistant.evidence.quotes import Quote, quotes_of
 from assistant.evidence.roles import FIGURE, roles
@@ -16,7 +17,7 @@ from assistant.names import is_coined
 from assistant.questions.kinds import as_full_question
 from assistant.questions.wants import Wants, wants_of
 from assistant.retrieval import Candidate, Stages, full_text
-from assistant.words import fold, stems
+from assistant.words import stems
 
 _UNITS = {"factor": r"\d ?(?:[x×]|times|-?fold)", "percent": r"\d ?(?:%|percent|pp\b)"}
 
@@ -26,6 +27,7 @@ class Option:
     quote: Quote
     candidate: Candidate
     span: str  # the reader's choice within the sentence
+    span_start: int
     features: Features
 
 
@@ -37,34 +39,39 @@ def weigh(
     pairs = [(candidate, quote) for candidate in candidates for quote in quotes_of(candidate.paper)]
     texts = [quote.text for _, quote in pairs]
     abstracts = [candidate.paper.abstract for candidate in candidates]
-    readings = read(as_full_question(question), abstracts) if stages.reader else [{} for _ in candidates]
+    # The reader doubts any sentence that lacks the question's name, so it gets the nameless wording too.
+    wordings = [nameless, question] if len(candidates) == 1 else [nameless]
+    readings = read(list(map(as_full_question, wordings)), abstracts) if stages.reader else [{} for _ in candidates]
     by_paper = dict(zip((candidate.number for candidate in candidates), readings, strict=True))
     found = [by_paper[c.number].get(quote.index, Reading(0, 0, -20.0)) for c, quote in pairs]
     spans = [quote.paper.abstract[r.start : r.end] for (_, quote), r in zip(pairs, found, strict=True)]
     logits = relevance(nameless, texts) if stages.reranker else [0.0] * len(texts)
     # The weights are fitted to this embedder's cosines, whichever one the library's vectors come from.
-    vectors = LocalEmbedder().vectors([nameless, wants.thing or nameless, *texts, *spans])
-    cosines, kinships = vectors[2 : 2 + len(texts)] @ vectors[0], vectors[2 + len(texts) :] @ vectors[1]
+    names = [_new_names(quote, question) if wants.name else [] for _, quote in pairs]
+    thing = wants.thing or nameless
+    embedded = list(dict.fromkeys([nameless, thing, *texts, *spans, *chain.from_iterable(names)]))
+    vectors = dict(zip(embedded, LocalEmbedder().vectors(embedded), strict=True))
     rarity = library.keywords.rarity(stems(nameless))
     options = []
     for at, (candidate, quote) in enumerate(pairs):
         features = {
-            "margin": max(found[at].margin, -15) / 5,
-            "margin_won": float(found[at].margin > 0),
+            "margin": max(found[at].margin, -20) / 5,
             "margin_behind": max(
                 found[at].margin - max(r.margin for r in by_paper[candidate.number].values() or found), -10
             )
             / 5,
             "relevance": logits[at] / 5,
-            "cosine": float(cosines[at]),
-            "kinship": float(kinships[at]),
+            "cosine": float(vectors[texts[at]] @ vectors[nameless]),
+            "kinship": float(vectors[spans[at]] @ vectors[thing]),
+            "name_kinship": 2 * max((float(vectors[name] @ vectors[thing]) for name in names[at]), default=0.0),
+            **_name_features(library, names[at], spans[at], quote.text, wants),
             "length": math.log(quote.words + 1) - 3,
             **_paper_features(candidate, candidates[0]),
             **_overlap(quote, rarity, wants),
             **_fit(quote.text, spans[at], question, wants),
             **_role_features(roles(quote.paper)[quote.index], wants),
         }
-        options.append(Option(quote, candidate, spans[at], features))
+        options.append(Option(quote, candidate, spans[at], found[at].start - quote.span[0], features))
     return options
 
 
@@ -78,6 +85,7 @@ def weigh_findings(library: Library, question: str, candidate: Candidate, stages
             quote,
             candidate,
             "",
+            0,
             {"relevance": logit / 5, "overlap": coverage(rarity, quote.text), **roles(quote.paper)[quote.index]},
         )
         for quote, logit in zip(quotes, logits, strict=True)
@@ -99,11 +107,35 @@ def coverage(rarity: dict[str, float], text: str) -> float:
     return sum(weight for stem, weight in rarity.items() if stem in present) / (sum(rarity.values()) or 1)
 
 
-def new_names(text: str, question: str) -> list[str]:
-    asked = set(fold(question).split())
-    words = re.findall(r"[^\W\d_][\w-]*", text)
-    names = [w for at, w in enumerate(words) if is_coined(w) or (w[0].isupper() and (at or not is_everyday_word(w)))]
-    return [name for name in names if not set(fold(name).split()) <= asked]
+def _new_names(quote: Quote, question: str) -> list[str]:
+    """Names in the sentence other than the paper's own and those in the question."""
+    known = set(stems(f"{question} {quote.paper.title or ''} {' '.join(quote.paper.names)}"))
+    sentence = re.sub(r"^[A-Z ]+: ", "", quote.text)  # a section's label
+    words = re.findall(r"[^\W\d_](?:[\w-]|\.\d)*", sentence)
+    names = [w for at, w in enumerate(words) if is_coined(w) or (at and w[0].isupper() and not is_everyday_word(w))]
+    return [name for name in dict.fromkeys(names) if not set(stems(name)) <= known][:6]
+
+
+def _name_features(library: Library, names: list[str], span: str, sentence: str, wants: Wants) -> dict[str, float]:
+    """A name that every paper uses, as GPU or MRI may be, is seldom the one asked for."""
+    rarity = library.keywords.rarity(stems(" ".join(names)))
+    rareness = {name: max((rarity[stem] for stem in stems(name)), default=0.0) for name in names}
+    return {
+        "name_in_sentence": min(len(names), 3) / 3,
+        "rare_name": max(rareness.values(), default=0.0),
+        "name_in_span": max((rareness[name] for name in names if name in span), default=0.0),
+        "name_near_thing": float(any(_is_near(sentence, re.escape(name), wants.thing) for name in names)),
+        "no_name": wants.name * float(not names),
+    }
+
+
+def _is_near(sentence: str, pattern: str, thing: str) -> bool:
+    """As in "the MUSE benchmark" or "11 human organs"."""
+    for match in re.finditer(pattern, sentence):
+        around = [*sentence[: match.start()].split()[-3:], *sentence[match.end() :].split()[:3]]
+        if set(stems(" ".join(around))) & set(stems(thing)):
+            return True
+    return False
 
 
 def _paper_features(candidate: Candidate, best: Candidate) -> dict[str, float]:
@@ -131,7 +163,6 @@ def _fit(sentence: str, span: str, question: str, wants: Wants) -> dict[str, flo
     """Does it hold the kind of thing that is asked for?"""
     asked = set(FIGURE.findall(question))
     figure, span_figure = (float(bool(set(FIGURE.findall(text)) - asked)) for text in (sentence, span))
-    names, span_name = min(len(new_names(sentence, question)), 3) / 3, float(bool(new_names(f"a {span}", question)))
     span_stems = stems(span)
     unit = _UNITS.get(wants.unit) or wants.unit
     return {
@@ -139,9 +170,8 @@ def _fit(sentence: str, span: str, question: str, wants: Wants) -> dict[str, flo
         "amount_in_span": wants.amount * (2 * span_figure - 1),
         "amount_with_unit": wants.amount * float(any(re.search(pattern, sentence) for pattern in _UNITS.values())),
         "unit": (1.0 if re.search(unit, sentence, re.IGNORECASE) else -1.0) if unit else 0.0,
-        "name_in_sentence": wants.name * names,
-        "name_in_span": wants.name * (2 * span_name - 1),
-        "span_is_specific": (1 - wants.reason) * max(span_figure, span_name),
+        "amount_near_thing": wants.amount * float(_is_near(sentence, FIGURE.pattern, wants.thing)),
+        "count_for_a_name": wants.name * float(bool(FIGURE.match(span))),
         "span_echoes": sum(stem in stems(question) for stem in span_stems) / len(span_stems) if span_stems else 1.0,
         "has_asked_figure": float(bool(asked & set(FIGURE.findall(sentence)))),
     }

@@ -5,24 +5,26 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assistant.models.runtime import load_model
+from assistant.models.runtime import Floats, load_model
 
-ENTAILMENT = "cross-encoder/nli-deberta-v3-small"
+ENTAILMENT = "cross-encoder/nli-deberta-v3-base"
 
 
 @dataclass(frozen=True)
 class Judgement:
+    """Log odds of each, against the other two labels."""
+
     entailment: float
-    neutral: float
     contradiction: float
 
 
 def judge(pairs: Sequence[tuple[str, str]]) -> list[Judgement]:
-    """Probabilities for each (premise, statement)."""
+    """Each pair is a premise and a statement."""
     model = load_model(ENTAILMENT)
-    judgements = []
-    for logits in model.run([model.tokens(pair) for pair in pairs]):
-        odds = np.exp(logits[0] - logits.max())
-        labelled = {name: float(odds[index] / odds.sum()) for name, index in model.config["label2id"].items()}
-        judgements.append(Judgement(**labelled))
-    return judgements
+
+    def log_odds(logits: Floats, label: str) -> float:
+        index = model.config["label2id"][label]
+        return float(logits[index] - np.logaddexp.reduce(np.delete(logits, index)))
+
+    outputs = model.run([model.tokens(pair) for pair in pairs])
+    return [Judgement(log_odds(logits[0], "entailment"), log_odds(logits[0], "contradiction")) for logits in outputs]

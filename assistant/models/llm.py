@@ -54,7 +54,8 @@ def stream_reply(settings: Settings, messages: Sequence[Message], cancel: thread
         request = asyncio.create_task(_receive(settings, messages, pieces))
         while not (request.done() or cancel.is_set() or closed.is_set()):
             await asyncio.wait([request], timeout=0.1)
-        request.cancel()
+        while request.cancel():  # a timeout inside the client can swallow one cancellation
+            await asyncio.wait([request], timeout=0.1)
         outcome = (await asyncio.gather(request, return_exceptions=True))[0]
         pieces.put(outcome if isinstance(outcome, Exception) else None)
 

@@ -8,14 +8,15 @@ from dataclasses import dataclass, field, replace
 from assistant.answers import Status, Turn
 from assistant.library import Library
 from assistant.papers import Filter, Paper
-from assistant.questions.kinds import COMPARING, Kind, classify, without_filler
+from assistant.questions.kinds import COMPARING, Kind, classify, is_whole_question, without_filler
 from assistant.questions.mentions import Mention, Standing, find_mentions
 from assistant.questions.scope import scoped
 from assistant.retrieval import Stages, full_text
 from assistant.words import name_key, stems
 
 PRONOUN = re.compile(
-    r"\b(?:it|its|it's|they|their|them|(?:that|this|the) (?:one|paper|study|work|method|approach)|these|those|"
+    r"\b(?:it|its|it's|they|their|them|(?:that|this|the) (?:one|paper|study|work|method|"
+    r"approach)\b(?! (?:on|that|about|of|for)\b)|these|those|"
     r"the authors)\b|\b(?:is|was|does|did|of|for|with) (?:that|this)\b|^(?:tell me )?more\b",
     re.IGNORECASE,
 )
@@ -68,9 +69,10 @@ class Inquiry:
         """Result sentences often omit the method's name, so the name must not decide among sentences."""
         text = self.text
         for name in sorted((name for paper in papers for name in paper.names), key=len, reverse=True):
-            text = re.sub(
-                rf"(?:\b[Tt]he )?(?<![\w-]){re.escape(name)}(?![\w-])('s)?", lambda m: "its" if m[1] else "it", text
-            )
+            name = rf"(?<![\w-]){re.escape(name)}(?![\w-])"
+            text = re.sub(rf"(?:\b[Tt]he )?{name}'s", "its", text)
+            text = re.sub(rf"(?<=\bthe ){name} (?=\w)", "", text, flags=re.IGNORECASE)  # "the X kernel"
+            text = re.sub(name, "it" if is_whole_question(text) else "", text).strip(" ,:") or text
         return text
 
 
@@ -90,19 +92,15 @@ def _with_names(library: Library, inquiry: Inquiry) -> Inquiry:
     mentions = find_mentions(library, text)
     owned = [mention for mention in mentions if mention.standing is Standing.OWNED]
     notes = [f"Assuming you mean {m.name}." for m in owned if name_key(m.name) != name_key(m.typed)]
-    several = [mention for mention in mentions if mention.certain and mention.papers]
-    several = owned if len(owned) > 1 else several
+    several = [mention for mention in mentions if mention in owned or (mention.certain and mention.papers)]
     meant = [mention for mention in owned if mention.certain or _is_whole_subject(inquiry, mention)]
     kind = inquiry.kind
     if kind in _ABOUT_ONE_PAPER and len(owned) > 1 and _compares(library, text, owned):
         kind, meant = Kind.COMPARE, owned
     elif (
-        kind in _ABOUT_ONE_PAPER
-        and len(several) > 1
-        and _EXPLICIT_COMPARISON.search(text)
-        and _compares(library, text, several)
+        kind in _ABOUT_ONE_PAPER and len(several) > 1 and _weighs_up(text, owned) and _compares(library, text, several)
     ):
-        kind, meant = Kind.COMPARE, several
+        kind, meant = Kind.COMPARE, several[:2]
     elif len(meant) > 1 and kind is not Kind.REVIEW:
         meant = [mention for mention in meant if not _AS_BASELINE.search(text[: mention.start])][:1] or meant[:1]
     notes += [f"{len(m.papers)} papers use the name {m.name}." for m in meant if m in owned and len(m.papers) > 1]
@@ -110,6 +108,11 @@ def _with_names(library: Library, inquiry: Inquiry) -> Inquiry:
     for mention in reversed(meant):
         text = text[: mention.start] + mention.name + text[mention.end :]
     return replace(inquiry, kind=kind, text=text, mentions=tuple(mentions), named=named, notes=tuple(notes))
+
+
+def _weighs_up(text: str, owned: list[Mention]) -> bool:
+    """Names that no paper introduces may be any two things, so it takes more to make them a comparison."""
+    return bool(_EXPLICIT_COMPARISON.search(text) or (owned and COMPARING.search(text)))
 
 
 def _is_whole_subject(inquiry: Inquiry, mention: Mention) -> bool:
@@ -125,6 +128,10 @@ def _compares(library: Library, text: str, mentions: list[Mention]) -> bool:
     if re.fullmatch(r",? (?:and|or|&)(?: the)? |, ", text[first.end : second.start]):
         return bool(COMPARING.search(text)) or (first.certain and second.certain)
     papers = library.catalog.papers(first.papers[:1]).values()
+    if second.standing is not Standing.OWNED and not re.fullmatch(
+        r" (?:vs\.?|versus|\w+ (?:from|to|with)) ", text[first.end : second.start]
+    ):
+        return False
     is_baseline = any(name_key(second.name) in name_key(full_text(paper)) for paper in papers)
     explicit = bool(re.search(r"\bdiff?e?r|^compare", text, re.IGNORECASE))
     return bool(COMPARING.search(text)) and (explicit or (first.certain and second.certain and not is_baseline))

@@ -96,7 +96,7 @@ _MEANING = _pattern(
 _SUMMARY = _pattern(
     r"(?:what(?:'s|s| is| are| was)(?: the (?:main |key )?(?:idea|point|gist|findings?|results?|"
     r"contributions?) (?:behind|of))?|"
-    r"summari[sz]e|(?:give me )?(?:a )?summary of|tl;?dr(?: of| on)?|tell me(?: more)? about|"
+    r"summari[sz]e|(?:give me )?(?:a |the )?(?:summary|gist|idea) of|tl;?dr(?: of| on)?|tell me(?: more)? about|"
     r"more (?:on|about)|describe|explain|define|"
     r"what (?:does|did|do)(?=.* (?:do|find|show|propose|conclude)$)) "
     r"(?P<subject>.+?)(?: (?:about|for|do|find|show|propose|conclude|exactly|briefly|please|"
@@ -164,10 +164,14 @@ def compared_sides(question: str) -> tuple[str, ...]:
     return tuple(side for side in sides.groups() if side) if sides else ()
 
 
+def is_whole_question(question: str) -> bool:
+    return bool(re.search(rf"\b(?:{_WH}|{_AUXILIARY}|compare|between)\b", question, re.IGNORECASE))
+
+
 def as_full_question(question: str) -> str:
     """The reader was trained on whole questions, and people type "speedup?"."""
     bare = question.strip(" ?!.")
-    if re.search(rf"\b{_WH}\b|^{_AUXILIARY}\b", bare, re.IGNORECASE):
+    if is_whole_question(bare):
         return f"{bare[:1].upper()}{bare[1:]}?"
     return f"What is the {bare}?"
 

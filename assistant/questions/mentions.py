@@ -37,6 +37,7 @@ class Mention:
     papers: tuple[int, ...] = ()  # its owners, or the papers that mention it, best first
     name: str = ""  # as the library spells it
     certain: bool = False  # surely meant as the name of one piece of work
+    is_subject: bool = False
 
 
 def find_mentions(library: Library, question: str) -> list[Mention]:
@@ -81,7 +82,16 @@ def _owned(library: Library, question: str, start: int, end: int, key: str, owne
     ordinary = all(is_everyday_word(word) for word in re.split(r"[- ]", typed))
     if not marked and ordinary and not rare and not _is_subject(question, start, end):
         return None
-    certain = (rare or not typed.isupper() or _is_subject(question, start, end)) and (marked or not ordinary)
+    if (
+        typed.istitle()
+        and re.search(r"\w [A-Z][a-z]+ $", question[:start])
+        and re.match(r" [A-Z][a-z]", question[end:])
+    ):
+        return None  # one word of a longer name
+    titled = any(name_key(paper.title or "").startswith(key) for paper in papers)
+    certain = (rare or (titled and (not typed.isupper() or _is_subject(question, start, end)))) and (
+        marked or not ordinary
+    )
     return Mention(start, end, typed, Standing.OWNED, tuple(owners), name, certain)
 
 
@@ -112,14 +122,15 @@ def _suspects(question: str, words: list[re.Match[str]]) -> list[tuple[int, int]
 
 
 def _look_up(library: Library, question: str, start: int, end: int) -> Mention | None:
-    typed = question[start:end]
+    typed = re.sub(r"(?<=\w{3})-[a-z]+(?:ing|ed)$", "", question[start:end])  # "Triton-based"
     subject = _is_subject(question, start, end)
     plain = not is_coined(typed) and (typed.islower() or start == 0)
     for spelling in _spellings(typed):
         if papers := library.keywords.with_phrase(spelling, _FEW + 1):
-            certain = len(papers) <= _FEW and (subject or not plain)
+            common = len(papers) > _FEW or len(papers) > max(library.keywords.catch_up().num_docs / 6, 1)
+            certain = not common and (subject or not plain)
             return (
-                Mention(start, end, typed, Standing.MENTIONED, tuple(papers), typed, certain)
+                Mention(start, end, typed, Standing.MENTIONED, tuple(papers), typed, certain, subject)
                 if certain or not plain
                 else None
             )
@@ -127,9 +138,12 @@ def _look_up(library: Library, question: str, start: int, end: int) -> Mention |
         return _owned(library, question, start, end, key, owners)
     if plain and (not subject or _is_mistyped_word(library, typed)):
         return None
-    called_a_paper = re.match(r"(?:'s)? (?:paper|method|system|framework|study)\b", question[end:])
+    acts = re.search(r"\b(?:does|did) $|^$" if typed.islower() else r"\b(?:does|did) $", question[:start]) or (
+        subject and re.match(r" \w+ed\b", question[end:])
+    )
+    called_a_paper = len(typed) > 3 and re.match(r"(?:'s)? (?:paper|method|system|framework|study)\b", question[end:])
     certain = bool(
-        _CAMEL_CASE.search(typed) or called_a_paper or (subject and (not plain or _like_a_name(library, typed)))
+        _CAMEL_CASE.search(typed) or called_a_paper or acts or (subject and (not plain or _like_a_name(library, typed)))
     )
     return Mention(start, end, typed, Standing.UNKNOWN, (), typed, certain)
 

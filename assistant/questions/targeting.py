@@ -16,7 +16,11 @@ _DEPTH = 10
 _LIST_POOL = 80
 _RERANKER_SPAN = 12  # logits that are worth the whole range of the hybrid score
 _NO_RETRIEVAL = (Kind.GREETING, Kind.COUNT, Kind.OVERVIEW)
-_SEEKS_A_PAPER = re.compile(r"\b(?:a|any|another|other) (?:paper|study|work|abstract)\b", re.IGNORECASE)
+_SEEKS_A_PAPER = re.compile(
+    r"\b(?:a|any|another|other) (?:paper|study|work|abstract)\b|"
+    r"\b(?:about|in) the (?:[\w-]+ ){0,3}(?:paper|study|work|method|one) (?:on|that|for|about)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,12 @@ class Retrieved:
     candidates: tuple[Candidate, ...] = ()  # best first
     settled: bool = False  # the user pointed at these papers, so no other may answer for them
     excluded: tuple[Paper, ...] = ()  # named, but outside the filter
+
+    @property
+    def anchors(self) -> set[int]:
+        """The few papers that have a name which the question is about, though none of them introduces it."""
+        subjects = (m for m in self.inquiry.mentions if m.certain and m.is_subject and not m.typed.islower())
+        return {number for mention in subjects for number in mention.papers}
 
 
 def blended(candidate: Candidate) -> float:

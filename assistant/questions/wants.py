@@ -7,7 +7,7 @@ from assistant.words import STOP_WORDS
 
 _HOW_MUCH = (
     r"\bhow (?!(?:do|does|did|is|are|was|were|can|could|would|should|to|has|have|will|it|they|the|"
-    r"exactly)\b|\w+ \w+s\b the)\w+"
+    r"exactly)\b)\w+"
 )
 _MEASURES = (
     r"speed-?ups?|faster|slower|share|percent\w*|fraction|proportion|ratio|rates?|scores?|accuracy|precision|errors?|"
@@ -21,6 +21,12 @@ _REASON = (
 _THING = re.compile(
     r"\b(?:which|what|how many|how much)(?:'s| is| are| was| were)?(?: the| its|"
     r" their)?(?: (?:kind|type|sort)s? of)?((?: [\w-]+){1,4})"
+)
+_WH = r"(?:(?:in|on|at|by|to|for|from|with|beyond) )?(?:what|which|how|why|who|where|when)\b"
+_DESCRIPTION_FIRST = re.compile(rf"(?P<description>.+)(?:[:?.,]| [-–—]) (?P<asked>{_WH}.+)", re.IGNORECASE)
+_DESCRIPTION_LAST = re.compile(
+    r"(?<=[nyfr] )the (?:[\w-]+ ){0,3}(?:paper|study|work|article) (?:on|about|that|which|where|of|\w+ing) .+",
+    re.IGNORECASE,
 )
 _UNITS = {
     "factor": r"\b(?:speed-?ups?|faster|slower|factor|times)\b",
@@ -50,8 +56,18 @@ def wants_of(question: str) -> Wants:
     phrase = _THING.search(clause)
     words = phrase[1].split() if phrase else [word for word in re.findall(r"[\w-]+", clause) if word not in STOP_WORDS]
     thing = " ".join(words[: next((at for at, word in enumerate(words) if word in STOP_WORDS), len(words))])
+    thing = " ".join(thing.split()[:2]) if "how many" in clause else thing
     reason = bool(re.search(_REASON, clause))
     amount = bool(re.search(_HOW_MUCH, clause)) or (not reason and bool(re.search(rf"\b(?:{_MEASURES})\b", thing)))
     name = not amount and not reason and bool(re.search(r"\b(?:what|which|who|where)\b", clause) or len(words) <= 4)
     unit = next((unit for unit, cue in _UNITS.items() if re.search(cue, clause)), "") if amount else ""
     return Wants(float(amount), float(name), float(reason and not amount), "" if reason else thing, unit)
+
+
+def without_description(question: str) -> str:
+    """Of "The study of moss on walls: which towns did it cover?", only the second half is asked of the abstract."""
+    halves = _DESCRIPTION_FIRST.fullmatch(question)
+    if halves and len(halves["description"].split()) >= 5 and not re.match(_WH, halves["description"], re.IGNORECASE):
+        return halves["asked"]
+    shortened = _DESCRIPTION_LAST.sub("the paper?", question)
+    return shortened if len(shortened.split()) > 4 else question

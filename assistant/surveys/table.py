@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from assistant.answers import Citation
 from assistant.errors import InputError
-from assistant.evidence.facts import is_stated, short_answer
+from assistant.evidence.facts import is_stated
+from assistant.evidence.short_answers import short_answer
 from assistant.evidence.weighing import Option, ranked, weigh
 from assistant.library import Library
 from assistant.limits import MAX_TABLE_PAPERS, MAX_TABLE_QUESTIONS, checked_text
@@ -54,7 +55,7 @@ def _rows(library: Library, candidates: list[Candidate], questions: list[str]) -
 
 def _cell(library: Library, question: str, options: list[Option], row: int) -> Cell:
     order = ranked(options, "sentence")
-    if not is_stated(library, question, order, settled=True):
+    if not is_stated(library, question, order):
         return Cell(question)
     quote = order[0][0].quote
-    return Cell(question, short_answer(order), Citation(row, *quote.span, quote.text), quote.cut_off)
+    return Cell(question, short_answer(order, question), Citation(row, *quote.span, quote.text), quote.cut_off)

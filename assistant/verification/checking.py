@@ -6,22 +6,18 @@ from dataclasses import dataclass
 
 from assistant.answers import Support
 from assistant.evidence.quotes import Quote, quotes_of
+from assistant.evidence.weights import chance
 from assistant.models.embedder import LocalEmbedder
-from assistant.models.entailment import judge
 from assistant.papers import Paper
 from assistant.retrieval import full_text
+from assistant.verification.doubts import weigh_doubts
 from assistant.verification.figures import figures, same_amount
-from assistant.verification.particulars import dropped_bound, foreign_figures, foreign_names, misplaced_figure
+from assistant.verification.particulars import dropped_bound, foreign_figures, foreign_names
 from assistant.words import fold, stems
 
 CONFIRMED = 0.6
-CONTRADICTED = 0.9
+REFUTED = 0.3
 _MAX_PREMISES = 3  # sentences
-_SPEAKER = re.compile(
-    r"^(?:according to [^,]+, |(?:the|this) (?:\w+ )?(?:authors?|paper|study|abstract|work) "
-    r"(?:find|show|report|state|observe|note|conclude|say|argue)s? that )",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -33,7 +29,7 @@ class Check:
 
 def check(statement: str, papers: Sequence[Paper]) -> Check:
     """The statement may draw on all the papers given."""
-    quotes = _backing(statement, papers)
+    quotes = nearest_quotes(statement, papers)
     if any(
         fold(statement) == fold(quote.text) and _signs(statement) == _signs(quote.text) and not quote.cut_off
         for quote in quotes[:1]
@@ -42,16 +38,16 @@ def check(statement: str, papers: Sequence[Paper]) -> Check:
     strangers = foreign_figures(statement, papers)
     if foreign := [statement[f.start : f.end] for f in strangers if not f.spelled] + foreign_names(statement, papers):
         return Check(Support.REJECTED, f"The abstract doesn't mention {', '.join(dict.fromkeys(foreign))}.", quotes[:1])
-    if len(papers) == 1 and (misplaced := misplaced_figure(statement, papers[0])):
-        reason = "The abstract gives {} for something else; for this it seems to give {}.".format(*misplaced)
-        return Check(Support.REJECTED, reason, quotes[:2])
-    choices = [quotes[:size] for size in range(1, len(quotes) + 1)]
-    judgements = judge([(_premise(choice), _SPEAKER.sub("", statement)) for choice in choices])
-    confirming = [choice for choice, j in zip(choices, judgements, strict=True) if j.entailment >= CONFIRMED]
-    if not confirming:
-        if min(judgement.contradiction for judgement in judgements) >= CONTRADICTED:
+    doubts = weigh_doubts(statement, quotes)
+    likelihood = chance("supported", doubts.features)
+    if likelihood < CONFIRMED:
+        if likelihood < REFUTED and doubts.misplaced:
+            reason = "The abstract gives {} for something else; for this it seems to give {}.".format(*doubts.misplaced)
+            return Check(Support.REJECTED, reason, quotes[:2])
+        if likelihood < REFUTED and doubts.contradicted:
             return Check(Support.REJECTED, "The abstract seems to say otherwise.", quotes[:2])
         return Check(Support.UNVERIFIED, "No sentence of the abstract could be confirmed to say this.", quotes[:2])
+    confirming = doubts.confirming
     if strangers:
         count = statement[strangers[0].start : strangers[0].end]
         return Check(Support.UNVERIFIED, f"The abstract doesn't give the count “{count}”.", confirming[0])
@@ -70,7 +66,7 @@ def _signs(text: str) -> list[str]:
     return re.findall(r"[<>≤≥=%+−]|[-.](?=\d)", text)
 
 
-def _backing(statement: str, papers: Sequence[Paper]) -> tuple[Quote, ...]:
+def nearest_quotes(statement: str, papers: Sequence[Paper]) -> tuple[Quote, ...]:
     """The nearest sentence, then those that add most of the statement's remaining words."""
     quotes = [quote for paper in papers for quote in quotes_of(paper)]
     vectors = LocalEmbedder().vectors([statement, *(quote.text for quote in quotes)])
@@ -92,13 +88,3 @@ def _backing(statement: str, papers: Sequence[Paper]) -> tuple[Quote, ...]:
 def _has_figures(statement: str, quotes: Sequence[Quote]) -> bool:
     stated = [figure for quote in quotes for figure in figures(quote.text)]
     return all(any(same_amount(claim, figure) for figure in stated) for claim in figures(statement))
-
-
-def _premise(quotes: Sequence[Quote]) -> str:
-    """With the title in front, since a result sentence often says only "our method"."""
-    parts = []
-    for paper in dict.fromkeys(quote.paper for quote in quotes):
-        heading = paper.title or (f"We present {paper.names[0]}" if paper.names else "")
-        parts += [f"{heading.rstrip('.')}."] if heading else []
-        parts += [quote.text for quote in sorted(quotes, key=lambda quote: quote.index) if quote.paper is paper]
-    return " ".join(parts)

@@ -1,6 +1,5 @@
-"""Figures and names, which an entailment model lets slip: they must be in the paper, and in the right place."""
+"""Figures and names, which an entailment model lets slip: they must be in the paper."""
 
-import math
 import re
 from collections.abc import Sequence
 
@@ -8,13 +7,10 @@ from assistant.models.reranker import is_everyday_word
 from assistant.names import is_coined
 from assistant.papers import Paper
 from assistant.retrieval import full_text
-from assistant.sentences import sentence_spans
 from assistant.verification.figures import Figure, figures, same_amount
 from assistant.words import STOP_WORDS, fold, name_key, stems
 
 _WORD = re.compile(r"[^\W_](?:[\w+]|[-.](?=\w))*")
-_CLAUSE_BREAK = re.compile(r"[,;:] | (?:and|while|whereas|but|with|versus|vs\.?) ")
-_CLEARLY_BETTER = 0.35  # by how much another figure must fit the statement's words for it to be called misplaced
 _BOUNDS = re.compile(
     r"\b(?:up to|as (?:much|high|many|large) as|at most|maxim\w+|peak\w*|reach\w*|best|can|could|to)\b|≤", re.IGNORECASE
 )
@@ -37,7 +33,7 @@ def names_in(statement: str) -> list[str]:
 
 def foreign_names(statement: str, papers: Sequence[Paper]) -> list[str]:
     text = " ".join(f"{full_text(paper)} {' '.join(paper.authors)} {paper.venue or ''}" for paper in papers)
-    words = [name_key(word) for word in re.findall(r"[^\W\d_]+|\d+", text)]
+    words = [name_key(word) for word in re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=\w)(?=[A-Z][a-z])", " ", text))]
     runs = {"".join(words[at : at + size]) for size in range(1, 8) for at in range(len(words))}
     initials = "".join(word[0] for word in fold(text).split() if word not in STOP_WORDS)
 
@@ -58,45 +54,6 @@ def foreign_figures(statement: str, papers: Sequence[Paper]) -> list[Figure]:
     return [figure for figure in figures(statement) if not any(same_amount(figure, other) for other in stated)]
 
 
-def misplaced_figure(statement: str, paper: Paper) -> tuple[str, str] | None:
-    """A figure of the statement, and the paper's own figure for what the statement says it measures."""
-    abstract = paper.abstract
-    stated, claims = figures(abstract), figures(statement)
-    surroundings = {figure: _surroundings(abstract, figure, stated) for figure in stated}
-    every_stem = stems(abstract)
-    for claim in claims:
-        same = [figure for figure in stated if same_amount(claim, figure)]
-        if not same or claim.spelled or _is_part_of_a_name(statement, claim):
-            continue
-        words = _surroundings(statement, claim, claims)
-
-        def fit(figure: Figure, words: dict[str, float] = words) -> float:
-            near = surroundings[figure]
-            return sum(
-                weight * near[stem] / math.sqrt(every_stem.count(stem) or 1)
-                for stem, weight in words.items()
-                if stem in near
-            )
-
-        rivals = [
-            figure
-            for figure in stated
-            if figure not in same
-            and figure.unit in {other.unit for other in same}
-            and not figure.spelled
-            and not _is_part_of_a_name(abstract, figure)
-            and (
-                figure.unit
-                or ("." in abstract[figure.start : figure.end]) == ("." in statement[claim.start : claim.end])
-            )
-            and not any(same_amount(other, figure) for other in claims)
-        ]
-        rival = max(rivals, key=fit, default=None)
-        if rival and fit(rival) > max(map(fit, same)) + _CLEARLY_BETTER:
-            return statement[claim.start : claim.end], abstract[rival.start : rival.end]
-    return None
-
-
 def dropped_bound(statement: str, paper: Paper) -> str | None:
     """A figure that the paper gives only as "up to", and the statement gives flatly."""
     stated = figures(paper.abstract)
@@ -106,28 +63,3 @@ def dropped_bound(statement: str, paper: Paper) -> str | None:
         if bounded and not _BOUNDS.search(statement[: claim.start]):
             return statement[claim.start : claim.end]
     return None
-
-
-def _is_part_of_a_name(text: str, figure: Figure) -> bool:
-    return bool(re.search(r"[^\W\d]-$|\w\d-$" if not figure.unit else r"[^\W\dx]-$", text[: figure.start]))
-
-
-def _surroundings(text: str, figure: Figure, others: Sequence[Figure]) -> dict[str, float]:
-    """The stems of the figure's sentence. They count less with distance, and past a clause break or another figure."""
-    start, end = next(((a, b) for a, b in sentence_spans(text) if a <= figure.start < b), (0, len(text)))
-    weights: dict[str, float] = {}
-    for word in re.finditer(r"[^\W_]+", text[start:end]):
-        at, stop = start + word.start(), start + word.end()
-        if figure.start <= at < figure.end:
-            continue
-        low, high = (stop, figure.start) if at < figure.start else (figure.end, at)
-        between = text[low:high]
-        crossed = sum(
-            low <= other.start < high and other.unit == figure.unit
-            for other in others
-            if not _is_part_of_a_name(text, other)
-        )
-        weight = 0.93 ** len(between.split()) * 0.6 ** len(_CLAUSE_BREAK.findall(between)) * 0.5**crossed
-        for stem in stems(word[0]):
-            weights[stem] = max(weights.get(stem, 0), weight)
-    return weights

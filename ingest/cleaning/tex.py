@@ -9,6 +9,7 @@ from ingest.cleaning.macros import render_at, render_formula
 
 _START = re.compile(r"\\|\$|\{\\(?![{}])|(?<=[\w)])[_^]\{")
 _BRACED_LETTER = re.compile(r"\{([À-ÖØ-öø-ž])\}")  # what is left of {\'e} where arXiv has converted the accent
+_BRACED_COMMA = re.compile(r"(?<=\d)\{,\}(?=\d)")  # 100{,}000
 _FORMULA = re.compile(
     r"\$\$((?:[^$\\]|\\.){1,2000})\$\$|\$((?:[^$\\]|\\.){1,2000})\$|\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]"
 )
@@ -27,7 +28,7 @@ def tex_to_text(text: str) -> str:
     if "``" in text:
         text = _QUOTED.sub(r"“\1”", text)
     if "{" in text:
-        text = _BRACED_LETTER.sub(r"\1", text)
+        text = _BRACED_COMMA.sub(",", _BRACED_LETTER.sub(r"\1", text))
     elif "\\" not in text and "$" not in text:
         return text
     if "~" in text:

@@ -41,7 +41,7 @@ def test_the_reader_agrees_with_transformers():
 
 def test_the_reader_gives_offsets_past_its_first_window():
     text = "Der Fluß 𝔸 is wide here. " * 60 + "The tower is 330 metres tall."
-    best = max(read("How tall is the tower?", [text])[0].values(), key=lambda reading: reading.margin)
+    best = max(read(["How tall is the tower?"], [text])[0].values(), key=lambda reading: reading.margin)
     assert text[best.start : best.end] == "330 metres"
 
 
