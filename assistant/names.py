@@ -16,7 +16,7 @@ _INTRODUCTIONS = (
     r"\b(?:called|named|termed|dubbed|coined|we call|we term|we name|namely),? (?:it |the |"
     rf"as )?[\"“']?(?P<name>{_PHRASE}){_ACRONYM}",
     rf"\b(?:[Oo]ur|{_PRESENTS} an?) (?:[a-z-]+ ){{0,3}}[a-z]+, (?P<name>{_PHRASE}){_ACRONYM},",
-    rf"{_PRESENTS} (?:the |an? )?(?:[\w-]+ ){{1,8}}\((?P<name>{_CAPITALISED})\)",
+    rf"{_PRESENTS} (?:the |an? )?(?:(?!of |with |in |on |using )[\w-]+ ){{1,8}}\((?P<name>{_CAPITALISED})\)",
     rf"\bin (?P<name>{_CAPITALISED}), an? ",
 )
 _OPENING_DEFINITION = re.compile(rf"(?P<name>{_PHRASE}){_ACRONYM} is an? ")
@@ -47,6 +47,10 @@ def _from_title(title: str, abstract: str) -> list[str]:
         return []
     name = head["name"].strip("\"“”'")
     words = name.split()
+    if name.isupper() and re.match(
+        r"(?:an? )?(?:\w+ )?(?:review|overview|update|survey|case report)\b", title[head.end() :], re.IGNORECASE
+    ):
+        return []
     # "Breast cancer: a review" names a topic. A name is coined, or the abstract uses it with its capitals.
     used = re.search(rf"[\w,] {re.escape(name)}(?!\w)", abstract) and not name.islower()
     is_name = (len(words) <= 2 and is_coined(name)) or (len(words) <= 5 and used)

@@ -22,7 +22,9 @@ def sentence_spans(text: str) -> tuple[Span, ...]:
             continue
         start = boundary["start_index"] + len(piece) - len(piece.lstrip())
         opened = start if opened is None else opened
-        if _HAS_WORD.search(piece):  # a bare "2." belongs to what follows it
+        following = text[boundary["end_index"] :][:1]
+        mid_word = following and not piece[-1].isspace() and piece[-1] == "." and not following.isupper()
+        if _HAS_WORD.search(piece) and not mid_word:  # neither a bare "2." nor "torch._int_mm" ends one
             spans.extend(_bounded(text, opened, start + len(piece.strip())))
             opened = None
     if opened is not None:

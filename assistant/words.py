@@ -15,6 +15,7 @@ where which while who whom whose why will with would you your
 """
 STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
 _WORD = re.compile(r"[^\W_]+")
+_PLURAL_ACRONYM = re.compile(r"\b([b-df-hj-np-tv-xz]{2,5}u?)s\b")  # the stemmer leaves LLMs and GPUs as they are
 _GREEK = re.compile("[α-ω]")
 
 
@@ -44,7 +45,7 @@ def analyzer() -> tantivy.TextAnalyzer:
 
 
 def indexable(text: str) -> str:
-    return spell_greek(fold(text))
+    return _PLURAL_ACRONYM.sub(r"\1", spell_greek(fold(text)))
 
 
 @lru_cache(maxsize=4096)

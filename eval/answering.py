@@ -99,10 +99,12 @@ def _missed(marks: Marks) -> tuple[str, ...]:
 def _llm_marks(reply: str, answer: Answer) -> dict[str, list[float]]:
     if not reply:
         return {}
-    shown = [statement for statement in answer.statements if statement.support is not Support.QUOTED]
-    verified = [float(statement.support is Support.VERIFIED) for statement in shown]
+    written = drafts(reply, finished=True)
+    own = [s for s in answer.statements if s.support is not Support.QUOTED or s.text in reply]
+    shown = own if answer.writer is Writer.LLM else []
+    verified = [float(statement.support is not Support.UNVERIFIED) for statement in shown]
     return {
-        "LLM, before the check: sentences with a citation": [bool(d.cited) for d in drafts(reply, finished=True)],
+        "LLM, before the check: sentences with a citation": [bool(d.cited) for d in written],
         "LLM, before the check: sentences verified": verified + [0.0] * len(answer.withheld),
         "LLM, after the check: sentences with a citation": [bool(statement.citations) for statement in shown],
         "LLM, after the check: sentences verified": verified,

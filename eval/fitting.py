@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
+from assistant import Turn, ask
 from assistant.evidence import weights
 from assistant.evidence.facts import fact_options, is_pointed_at, nameless_question
 from assistant.evidence.gates import found_features, match_features, stated_features, sure_features
@@ -63,9 +64,14 @@ class Examples:
 
 
 def collect(library: Library, question: Question, examples: Examples) -> None:
-    if question.history or question.kind == "compare" or question.why == "no_such_method":
+    if question.kind == "compare" or question.why == "no_such_method":
         return
-    retrieved = retrieve(library, understand(library, Request(question.question), ALL_STAGES), ALL_STAGES)
+    history: list[Turn] = []
+    for earlier in question.history:
+        history.append(Turn.of(ask(library, earlier, history=history)))
+    retrieved = retrieve(
+        library, understand(library, Request(question.question, tuple(history)), ALL_STAGES), ALL_STAGES
+    )
     inquiry, candidates = retrieved.inquiry, retrieved.candidates
     if inquiry.kind is Kind.LIST and question.kind == "list":
         judged, rarity = (

@@ -9,7 +9,7 @@ from assistant.library.editing import Edit, RecordData, record_digest
 from assistant.papers import Paper, Passage
 from ingest.chunking import passages
 from ingest.cleaning import clean_record
-from ingest.duplicates import belongs, identities, merged_paper
+from ingest.duplicates import are_strangers, belongs, identities, merged_paper
 from ingest.records import Record
 
 _REMEMBERED = 1024  # a transaction runs twice when it needs new vectors
@@ -80,7 +80,8 @@ class Filing:
         homes: list[int] = []
         joined = [record]
         for key, group in groups.items():
-            if belongs(record, group) and (not homes or any(belongs(other, joined) for other in group)):
+            fits = not homes or (any(belongs(other, joined) for other in group) and not are_strangers(group, joined))
+            if fits and belongs(record, group):
                 homes.append(key)
                 joined += group
         return homes

@@ -18,6 +18,7 @@ _SIGNS_OF_AN_ANSWER = (
     "margin", "relevance", "cosine", "kinship", "overlap", "own_words", "has_thing", "span_echoes", "figures", "opener",
     "amount_in_sentence", "amount_in_span", "amount_near_thing", "unit", "count_for_a_name", "background",
     "name_in_sentence", "name_in_span", "name_kinship", "name_near_thing", "rare_name", "no_name",
+    "name_of_that_kind",
 )  # fmt: skip
 
 

@@ -63,6 +63,10 @@ def list_evidence(library: Library, retrieved: Retrieved, stages: Stages) -> Evi
     message = f"{counted} match{'es' * (len(matches) == 1)}."
     if more:
         message = f"The list is cut: these are the best {counted}, and more match. Narrow the question to see others."
+    if re.search(r"\b(?:not|no|never)\b|n't\b", inquiry.subject):
+        message += (
+            " They are matched by subject, as an abstract seldom says what it lacks: read each quote for its “not”."
+        )
     return Evidence(inquiry, Status.ANSWERED, quotes, message=message, layout=Layout.LIST)
 
 

@@ -81,9 +81,11 @@ def summary(paper: Paper, max_words: int) -> list[Quote]:
     def as_finding(quote: Quote) -> float:
         r = role[quote.index]
         rewards = r["finds"] + r["figures"] + r["place"] + 0.5 * r["concludes"] + 2 * r["conclusion_heading"]
-        return rewards - 3 * r["link"] - r["outlook"] - r["method"] - 2 * quote.cut_off
+        return rewards - r["outlook"] - r["method"]
 
-    later = [quote for quote in quotes if quote.index > opener.index and not role[quote.index]["link"]]
+    later = [
+        quote for quote in quotes if quote.index > opener.index and not (role[quote.index]["link"] or quote.cut_off)
+    ]
     chosen = [opener]
     ranked = sorted(later, key=as_finding, reverse=True)
     for quote in [*ranked[:1], *later[:1], *ranked[1:]]:

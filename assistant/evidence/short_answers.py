@@ -33,7 +33,9 @@ def short_answer(order: Sequence[tuple[Option, float]], question: str) -> str | 
 def whole_phrase(option: Option, thing: str) -> str | None:
     """The reader's words, with a figure's "up to" and baseline, and without half a bracket."""
     sentence, span = option.quote.text, option.span.rstrip(".,;:")
-    if not span or (option.quote.cut_off and sentence.endswith(span)):
+    if not set(stems(span)) - set(stems(thing)) or (option.quote.cut_off and sentence.endswith(span)):
+        return None
+    if FIGURE.search(span) and "respectively" in sentence:  # which figure is whose takes the whole sentence
         return None
     start = option.span_start
     end = start + len(span)

@@ -119,12 +119,17 @@ def _new_names(quote: Quote, question: str) -> list[str]:
 def _name_features(library: Library, names: list[str], span: str, sentence: str, wants: Wants) -> dict[str, float]:
     """A name that every paper uses, as GPU or MRI may be, is seldom the one asked for."""
     rarity = library.keywords.rarity(stems(" ".join(names)))
+    # Across a library, "H100" keeps company with "GPU", which tells what kind of thing it is.
+    pairs = [
+        (stem, kind) for name in names for stem in stems(name)[:1] for kind in stems(wants.thing)[-2:] if stem != kind
+    ]
     rareness = {name: max((rarity[stem] for stem in stems(name)), default=0.0) for name in names}
     return {
         "name_in_sentence": min(len(names), 3) / 3,
         "rare_name": max(rareness.values(), default=0.0),
         "name_in_span": max((rareness[name] for name in names if name in span), default=0.0),
         "name_near_thing": float(any(_is_near(sentence, re.escape(name), wants.thing) for name in names)),
+        "name_of_that_kind": math.sqrt(max((library.keywords.closeness(*pair) for pair in pairs), default=0.0)),
         "no_name": wants.name * float(not names),
     }
 
@@ -155,6 +160,10 @@ def _overlap(quote: Quote, rarity: dict[str, float], wants: Wants) -> dict[str, 
         "overlap": coverage(rarity, quote.text),
         "own_words": min(sum(rarity[stem] / spread[stem] for stem in rarity if stem in own and spread[stem]), 2),
         "paper_overlap": coverage(rarity, full_text(quote.paper)),
+        # The sentence that repeats a "why" question states the puzzle; the next one tends to solve it.
+        "reason_follows": wants.reason
+        * (coverage(rarity, Quote(quote.paper, quote.index - 1).text) if quote.index else 0),
+        "reason_overlap": wants.reason * coverage(rarity, quote.text),
         "has_thing": len(thing & own) / len(thing) if thing else 0.0,
     }
 

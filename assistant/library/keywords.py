@@ -109,6 +109,12 @@ class Keywords:
         gaps = len(indexable(text).split()) - len(found)  # function words keep their places in the index
         return list(self._run(Query.phrase_query(self._schema, "text", list(found), gaps), top))
 
+    def closeness(self, stem: str, other: str) -> float:
+        """Of the papers that have a stem, the share in which the other stands within a few words of it."""
+        searcher = self.catch_up()
+        together = searcher.search(Query.phrase_query(self._schema, "text", [stem, other], 5), 1).count
+        return float(together / (searcher.doc_freq("text", stem) + 1))
+
     def with_near_spelling(self, stem: str) -> list[int]:
         return list(self._run(Query.fuzzy_term_query(self._schema, "text", stem, 1), 5))
 

@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum
 
-from assistant.words import STOP_WORDS, fold
+from assistant.words import STOP_WORDS
 
 
 class Kind(StrEnum):
@@ -35,7 +35,8 @@ _AUXILIARY = r"(?:is|are|was|were|do|does|did|can|could|should|would|will|has|ha
 _WH = r"(?:what|which|who|whom|whose|when|where|why|how)"
 
 _FILLER = _pattern(
-    r"^(?:(?:ok(?:ay)?|so|and|now|also|please|then|but|hi|hello|hey|thanks|(?:can|could) you)\b[,.!:]? +)+"
+    r"^(?:(?!(?-i:SO|HI)\b)(?:ok(?:ay)?|so|and|now|also|please|then|but|hi|hello|hey|thanks|"
+    r"(?:can|could) you)\b[,.!:]? +)+"
 )
 _GREETING = _pattern(
     r"(?:hi|hello|hey|good (?:morning|afternoon|evening)|thanks?(?: you)?(?: a lot| very much)?|ok(?:ay)?|"
@@ -54,36 +55,41 @@ _OVERVIEW = _pattern(
     rf"what {_PAPERS} (?:do (?:i|you|we) have|are (?:there|{_HERE}))"
 )
 _REVIEW = _pattern(
-    r"(?:write|draft|compose|give me)\b.{0,30}?\b(?:related[- ]work|review|paragraph|overview|summary|survey)"
-    r"(?: paragraph| section)?(?: (?:on|about|of|for|over|from|covering|using))?(?P<topic>.*)"
+    r"(?:write|draft|compose|give me)(?: me)?(?: an?| the)?(?: (?:short|brief|quick|literature|\w+-\w+))* "
+    r"(?:related[- ]work|review|paragraph|overview|survey)(?: paragraph| section)?"
+    r"(?: (?:on|about|of|for|over|from|covering|using))?(?P<topic>.*)"
 )
 _LIST = _pattern(
-    r"(?:^|[,:;?.] )(?:(?:which|what|how many|list|show|find|give|name|any|are there|do (?:i|you|we) have|"
-    r"in which|do any)"
-    rf"(?: (?:me|of|all|the|these|those|my|any|some|other|recent))* |all )?{_PAPERS}\b(?P<topic>.*)|"
+    r"(?:^|[,:;?.] )(?:(?:which|what(?! works)|how many|list|show|find|give|name|any|are there|"
+    r"do (?:i|you|we) have|in which|do any|i need)"
+    r"(?: (?:me|of|all|the|these|those|my|any|some|other|recent|latest|new|relevant|\d+))* |"
+    r"(?:all |recent )?(?=\w+(?:$| (?:on|about|that|which|with|by|from|\w+ing)\b)))"
+    rf"(?:{_PAPERS}|trials)\b(?P<topic>.*)|"
     r"^(?:which|how many) (?:ones|of (?:them|these|those))\b(?P<among>.*)|"
     r"^who (?:works|has worked|writes) on (?P<field>.*)"
 )
+_COUNT_IN_A_PAPER = _pattern(r"how many \w+ (?:did|does|met|(?:was|were) (?!about|on|publ))")
 _LIST_VERB = _pattern(
-    rf"^(?:\s*\b(?:that|which|are|is|were|do|there|have|{_HERE}|published|about|on|regarding|concerning|related to|"
-    r"deals? with|dealing with|focus(?:ing)? on|looks? at|looking at|talks? about|"
-    r"(?:discuss|mention|cover|address|report|"
-    r"study|target|examin|investigat|explor|involv|propos|us)(?:e|ing)?)\b)+"
+    rf"^(?: (?:that|which|are|is|were|do|there|have|{_HERE}|published)(?!\S))*"
+    r"(?: (?:related|deals?|dealing|focus(?:ing)?|look(?:ing)?|talk(?:ing)?|"
+    r"(?:discuss|mention|cover|address|report|study|target)(?:ing)?|(?:examin|investigat|explor|involv|propos|us)(?:e|ing))(?!\S))?"
+    r"(?: (?:about|on|regarding|concerning|to|with|at)(?!\S))?"
 )
 _RECORD = {
     "authors": _pattern(
-        r"\bwho(?:'s| is| are| were)? (?:wrote|authored|published|behind|the (?:\w+ )?authors?)\b|"
-        r"^(?:the )?authors? of\b|\bauthors\W*$"
+        r"\bwho(?:'s| is| are| were)? (?:wrote|authored|published|the (?:\w+ )?authors?)\b|"
+        r"^(?:the )?authors? of\b|^(?:\S+ )?authors$"
     ),
     "year": _pattern(
-        r"\b(?:when|(?:what|which) year) (?:was|were|did|is)\b.*\b(?:published|written|come out|appear)\W*$|"
-        r"\bpublication (?:year|date)\b|^(?:what|which) year\W*$"
+        r"\b(?:when|(?:what|which) year) (?:was|were|did|is)\b.*\b(?:published|written|come out)$|"
+        r"\bpublication (?:year|date)\b|^(?:what|which) year$"
     ),
     "venue": _pattern(
-        r"\bwhere (?:was|were|is|did)\b.*\b(?:published|appear)\W*$|\b(?:which|what) (?:journal|venue|conference)\b"
+        r"\b(?:where|(?:which|what) (?:journal|venue|conference))\b.*\bpublished\b|"
+        r"^(?:in )?(?:which|what) (?:journal|venue)(?:$| is| was)"
     ),
     "link": _pattern(
-        r"\b(?:the|its|what) (?:doi|pmid|arxiv (?:id|number))\b|\b(?:doi|pmid)\W*$|"
+        r"\b(?:the|its|what) (?:doi|pmid|arxiv (?:id|number))\b|\b(?:doi|pmid)$|"
         r"\blink to (?:the |that |this )?(?:\S+ )?paper"
     ),
     "title": _pattern(r"\bwhat(?:'s| is) (?:the|its) (?:full )?title\b"),
@@ -96,7 +102,7 @@ _MEANING = _pattern(
 _SUMMARY = _pattern(
     r"(?:what(?:'s|s| is| are| was)(?: the (?:main |key )?(?:idea|point|gist|findings?|results?|"
     r"contributions?) (?:behind|of))?|"
-    r"summari[sz]e|(?:give me )?(?:a |the )?(?:summary|gist|idea) of|tl;?dr(?: of| on)?|tell me(?: more)? about|"
+    r"summari[sz]e|(?:give me |write )?(?:a |the )?(?:summary|gist|idea) of|tl;?dr(?: of| on)?|tell me(?: more)? about|"
     r"more (?:on|about)|describe|explain|define|"
     r"what (?:does|did|do)(?=.* (?:do|find|show|propose|conclude)$)) "
     r"(?P<subject>.+?)(?: (?:about|for|do|find|show|propose|conclude|exactly|briefly|please|"
@@ -115,8 +121,10 @@ _OPEN_QUESTION = _pattern(
     rf"(?:^|[:;,.?–—-] )(?:(?:and|in|on|at|by|to|for|from|of|with|over|under|during) )?{_WH}\b|"
     rf"\b(?:what|which)\s+\w+(?: \w+)?\W*$|\b{_WH}\W*$|^(?:name|list|give|explain)\b"
 )
-_CLOSED_QUESTION = _pattern(rf"(?:^|[:;,.?–—-] |--){_AUXILIARY}\b|(?::|--| [–—-]) ?\S.*\?")
-_ENGLISH_OPENING = _pattern(rf"\b(?:{_WH}|the|does|is|are|of|and|with)\b")
+_CLOSED_QUESTION = _pattern(rf"(?:^|[:;,.?–—-] |--){_AUXILIARY}\b|(?::|--| [–—-]) ?(?:\S+ ){(2,)}\S+\?")
+_FOREIGN_OPENING = _pattern(
+    r"was (?:ist|sind|macht)\b|(?:wie|welche[rs]?|warum|quel(?:le)?s?|pourquoi|qu[ée]|cu[aá]l|quais|hoe|welke) "
+)
 _FOREIGN_WORDS = """
 qué que cuál cuáles cómo cuánto cuántos dónde es el los las una del se fue por para sobre quel quelle quels quelles quoi
 est sont comment combien pourquoi le les des une dans sur avec qu wie welche welcher welches welchen warum ist sind der
@@ -143,9 +151,7 @@ def classify(question: str) -> tuple[Kind, str]:
     if review := _REVIEW.fullmatch(bare):
         topic = review["topic"].strip()
         return Kind.REVIEW, "" if re.fullmatch(rf"{_THESE}|them|the (?:chosen|selected) {_PAPERS}", topic) else topic
-    if (listing := _LIST.search(bare)) and not re.match(
-        r" (?:did|does|was|were) (?!about|on|publ)", listing["topic"] or ""
-    ):
+    if (listing := _LIST.search(bare)) and not _COUNT_IN_A_PAPER.search(bare):
         return Kind.LIST, _LIST_VERB.sub("", _captured(listing)).strip(" ,")
     for field, pattern in _RECORD.items():
         if pattern.search(bare):
@@ -154,7 +160,8 @@ def classify(question: str) -> tuple[Kind, str]:
         return Kind.MEANING, _captured(meaning).strip("\"'“”")
     if summary := _SUMMARY.fullmatch(bare):
         return Kind.SUMMARY, summary["subject"]
-    if _CLOSED_QUESTION.search(question) and not _OPEN_QUESTION.search(bare):
+    opens_closed = re.match(rf"{_AUXILIARY}\b[^?:]*$", bare, re.IGNORECASE) and not re.search(r"\b(?:how|why)\b", bare)
+    if opens_closed or (_CLOSED_QUESTION.search(question) and not _OPEN_QUESTION.search(bare)):
         return Kind.YES_NO, question
     return Kind.FACT, question
 
@@ -171,25 +178,30 @@ def is_whole_question(question: str) -> bool:
 def as_full_question(question: str) -> str:
     """The reader was trained on whole questions, and people type "speedup?"."""
     bare = question.strip(" ?!.")
+    if re.fullmatch(r"(?:\w+ )?(?:which|what) [\w-]+(?: [\w-]+)?", bare, re.IGNORECASE) and not re.search(
+        rf"\b{_AUXILIARY}\b", bare
+    ):
+        bare += " was it tested" if not re.match(_WH, bare, re.IGNORECASE) else " did the experiments use"
     if is_whole_question(bare):
         return f"{bare[:1].upper()}{bare[1:]}?"
     return f"What is the {bare}?"
 
 
 def is_foreign(question: str) -> bool:
-    """Greek letters don't count alone: they are part of scientific English."""
-    words = re.findall(r"[^\W\d_]+", question.lower())
+    """Greek symbols, acronyms and names such as van der Waals are part of scientific English."""
+    words = [word.lower() for word in re.findall(r"[^\W\d_]+", question) if not (word.isascii() and word.isupper())]
     other_script = sum(
-        len(re.findall(r"[^\0-\u036f\u1e00-\u1eff]", word))
-        for word in words
-        if not re.fullmatch(r"[a-z]*[α-ω][a-z]*", word)
+        len(re.findall(r"[^\0-\u036f\u1e00-\u1eff]", w))
+        for w in words
+        if not re.fullmatch(r"[a-z]*[α-ω]{1,3}[a-z]*", w)
     )
-    english = sum(word in STOP_WORDS and len(word) > 1 for word in fold(question).split())
+    english = sum(word in STOP_WORDS and len(word) > 1 for word in words)
     foreign = sum(word in _FOREIGN_WORDS.split() for word in words)
     return (
         (other_script >= 2 and english < 2)
+        or question.startswith("¿")
         or foreign > max(english, 1)
-        or (foreign > 0 and not _ENGLISH_OPENING.search(question) and words[0] in _FOREIGN_WORDS.split())
+        or bool(_FOREIGN_OPENING.match(question))
     )
 
 

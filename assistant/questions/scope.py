@@ -19,11 +19,13 @@ def scoped(library: Library, question: str, only: Filter) -> tuple[str, Filter]:
     """The question without those words, and the filter narrowed by them."""
     if not re.search(r"\b(?:papers|abstracts|studies|articles|works|publications|ones)\b", question, re.IGNORECASE):
         return question, only
-    if years := _YEARS.search(question):
+    while years := next((found for found in _YEARS.finditer(question) if _is_about_publication(found)), None):
         first, last = _range(*years.groups())
         first = max(filter(None, (first, only.year_from)), default=None)
         only = replace(only, year_from=first, year_to=min(filter(None, (last, only.year_to)), default=None))
-        question = question.replace(years[0], "", 1)
+        question = question[: years.start()].rstrip() + re.sub(
+            r"^ and(?= (?:before|until|up to) )", "", question[years.end() :]
+        )
     if not only.author and (by := _AUTHOR.search(question)):
         words = by[1].split()
         # "by adjusting the clock" names nobody. Straight after "papers", it does even if the library lacks them.
@@ -47,6 +49,19 @@ def describe_filter(only: Filter) -> str:
     parts += [f"by {only.author}"] if only.author else []
     parts += ["among those chosen"] if only.papers is not None else []
     return " ".join(parts)
+
+
+def _is_about_publication(years: re.Match[str]) -> bool:
+    """ "Papers from 2008" is; "papers on the crisis in 2008" and "up to 2000 patients" are not."""
+    after_papers = re.search(
+        r"\b(?:papers|abstracts|studies|articles|works|publications|ones)(?: (?:are|were|there|by \w+))* $",
+        years.string[: years.start()],
+        re.IGNORECASE,
+    )
+    at_an_end = re.match(r"since|after|before", years[0], re.IGNORECASE) and not (
+        years.start() and years.string[years.end() :].strip("?. ")
+    )
+    return bool(after_papers or at_an_end or re.match(r"published|written", years[0], re.IGNORECASE))
 
 
 def _range(first: str, last: str, word: str, year: str, onwards: str) -> tuple[int | None, int | None]:

@@ -105,7 +105,10 @@ def _changes_topic(library: Library, inquiry: Inquiry, followed: dict[int, Paper
         return True
     if not inquiry.refers_back:
         elsewhere = [m for m in inquiry.mentions if m.certain and not followed.keys() & set(m.papers)]
-        if any(not re.search(r"\b(?:on|an?|with|at|for|than|in) $", inquiry.text[: m.start]) for m in elsewhere):
+        if any(
+            not re.search(r"\b(?:on|an?|with|at|for|than|in|which|what) $", inquiry.text[: m.start].lower())
+            for m in elsewhere
+        ):
             return True
     if inquiry.kind is Kind.RECORD and len(stems(inquiry.text)) <= 3:
         return False

@@ -10,7 +10,8 @@ from assistant.papers import Paper
 from assistant.questions.mentions import Standing, find_mentions
 from assistant.retrieval import hybrid, reranked
 from assistant.sentences import sentences
-from assistant.verification.attribution import attribute, weakest
+from assistant.verification.attribution import attribute, in_context, weakest
+from assistant.verification.checking import Check
 
 _UNRELATED = -5.0  # the reranker's logit
 
@@ -25,7 +26,11 @@ def verify(library: Library, statement: str, *, papers: Sequence[str] = ()) -> V
     candidates = list(library.require(papers).values()) if papers else _related(library, statement)
     if not candidates:
         return Verdict(Support.UNVERIFIED, "No abstract in your library speaks of this.")
-    found = weakest([attribute(sentence, candidates) for sentence in sentences(statement)])
+    checks: list[Check] = []
+    for sentence in sentences(statement):
+        previous = [checks[-1].quotes[-1].paper] if checks else []
+        checks.append(attribute(sentence, in_context(sentence, candidates, previous)))
+    found = weakest(checks)
     cited = list(dict.fromkeys(quote.paper for quote in found.quotes))
     citations = tuple(Citation(cited.index(quote.paper) + 1, *quote.span, quote.text) for quote in found.quotes)
     return Verdict(found.support, found.reason, citations, tuple(Source(n, paper) for n, paper in enumerate(cited, 1)))

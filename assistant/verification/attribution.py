@@ -1,7 +1,7 @@
 """Which papers is a statement about? Its own citation marks are a hint, never the proof."""
 
+import re
 from collections.abc import Sequence
-from itertools import pairwise
 
 from assistant.answers import Support
 from assistant.papers import Paper
@@ -10,6 +10,11 @@ from assistant.words import fold
 
 _RANK = (Support.VERIFIED, Support.UNVERIFIED, Support.REJECTED)
 _TRIED = 3  # papers
+_REFERS_BACK = re.compile(
+    r"(?:[^,]{0,60}, )?(?:its?|this|these|they|their|the (?:\w+ )?(?:method|system|approach|model|"
+    r"framework|authors|paper|study))\b",
+    re.IGNORECASE,
+)
 
 
 def named_in(statement: str, papers: Sequence[Paper]) -> list[Paper]:
@@ -45,38 +50,31 @@ def attribute(statement: str, papers: Sequence[Paper], hinted: Sequence[Paper] =
 
 
 def _across(statement: str, named: list[Paper]) -> Check:
-    """Each paper answers for the words from its name to the next name, so that figures can't change hands."""
+    """Each paper answers for its own clause, so that figures can't change hands."""
     alone = check(statement, named[:1])
     if alone.support is Support.VERIFIED:  # the others are its baselines
         return alone
-    starts = [
-        min(at for name in paper.names if (at := statement.lower().find(name.lower())) >= 0)
-        if any(name.lower() in statement.lower() for name in paper.names)
-        else 0
-        for paper in named
-    ]
-    bounds = [0, *sorted(starts)[1:], len(statement)]
-    parts = [statement[a:b] for a, b in pairwise(bounds)]
-    claims: list[tuple[str, Paper]] = []
-    for at, paper in enumerate(named):
-        part = _trimmed(parts[at])
-        if len(part.split()) <= 3 and at + 1 < len(named):  # "X and Y both ...": X shares what is said of Y
-            last = parts[-1]
-            part = f"{paper.names[0]} {last.partition(' ')[2].removeprefix('both ').removeprefix('each ')}"
-        claims.append((part, paper))
-    checks = [check(part, [paper]) for part, paper in claims if len(part.split()) > 3]
-    if len(checks) < len(named):  # "X is faster than Y": no part stands alone
-        return alone
-    return weakest(checks)
+    names = "|".join(re.escape(name) for paper in named for name in paper.names)
+    if shared := re.fullmatch(
+        rf"(?:both )?(?:(?:{names}),? (?:and )?){{2,}}(?:both |each |all )?(.+)", statement, re.IGNORECASE
+    ):
+        clauses = [f"{paper.names[0]} {shared[1]}" for paper in named]
+    else:
+        joint = rf"(?:[,;] (?:and |while |whereas |but )?| (?:and|while|whereas|but) )(?=(?:{names}))"
+        clauses = re.split(
+            joint, re.sub(r"^(?:while|whereas) ", "", statement, flags=re.IGNORECASE), flags=re.IGNORECASE
+        )
+    owners = [named_in(clause, named) for clause in clauses]
+    if any(len(own) != 1 or len(clause.split()) < 3 for clause, own in zip(clauses, owners, strict=True)):
+        return alone  # "X beats Y" has no part that stands by itself
+    return weakest([check(f"{clause.rstrip('.')}.", own) for clause, own in zip(clauses, owners, strict=True)])
+
+
+def in_context(statement: str, papers: Sequence[Paper], previous: Sequence[Paper]) -> Sequence[Paper]:
+    """A reader takes "it" or "the method" for the last sentence's paper, so no other may back it."""
+    return previous if previous and _REFERS_BACK.match(statement) and not named_in(statement, papers) else papers
 
 
 def weakest(checks: Sequence[Check]) -> Check:
     worst = max(checks, key=lambda found: _RANK.index(found.support))
     return Check(worst.support, worst.reason, tuple(dict.fromkeys(q for found in checks for q in found.quotes)))
-
-
-def _trimmed(part: str) -> str:
-    words = part.split()
-    while words and words[-1].lower() in ("and", "while", "whereas", "but", "unlike"):
-        words.pop()
-    return " ".join(words).rstrip(",;.") + "."

@@ -1,6 +1,5 @@
 """Does this statement follow from these abstracts?"""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,15 +7,18 @@ from assistant.answers import Support
 from assistant.evidence.quotes import Quote, quotes_of
 from assistant.evidence.weights import chance
 from assistant.models.embedder import LocalEmbedder
+from assistant.models.reranker import is_everyday_word
+from assistant.names import is_coined
 from assistant.papers import Paper
 from assistant.retrieval import full_text
 from assistant.verification.doubts import weigh_doubts
 from assistant.verification.figures import figures, same_amount
-from assistant.verification.particulars import dropped_bound, foreign_figures, foreign_names
+from assistant.verification.particulars import altered_figures, dropped_bound, foreign_figures, foreign_names
 from assistant.words import fold, stems
 
-CONFIRMED = 0.6
-REFUTED = 0.3
+CONFIRMED = 0.7
+REFUTED = 0.25
+_PLAINLY_MISPLACED = 0.6
 _MAX_PREMISES = 3  # sentences
 
 
@@ -30,27 +32,30 @@ class Check:
 def check(statement: str, papers: Sequence[Paper]) -> Check:
     """The statement may draw on all the papers given."""
     quotes = nearest_quotes(statement, papers)
-    if any(
-        fold(statement) == fold(quote.text) and _signs(statement) == _signs(quote.text) and not quote.cut_off
-        for quote in quotes[:1]
-    ):
+    if any(quote.cut_off and fold(statement).endswith(fold(quote.text)[-20:]) for quote in quotes):
+        return Check(Support.UNVERIFIED, "It repeats a sentence that is cut off in the abstract.", quotes[:1])
+    if statement.rstrip(".") == quotes[0].text.rstrip("."):
         return Check(Support.VERIFIED, "The abstract says this word for word.", quotes[:1])
     strangers = foreign_figures(statement, papers)
-    if foreign := [statement[f.start : f.end] for f in strangers if not f.spelled] + foreign_names(statement, papers):
+    names = foreign_names(statement, papers)
+    # A spelled count or a common proper noun may be put another way ("dual", "U.S."), so it only casts doubt.
+    doubtful = [statement[f.start : f.end] for f in strangers if f.spelled] + [
+        n for n in names if not is_coined(n) and (is_everyday_word(n) or statement.startswith(n))
+    ]
+    if foreign := [word for word in [statement[f.start : f.end] for f in strangers] + names if word not in doubtful]:
         return Check(Support.REJECTED, f"The abstract doesn't mention {', '.join(dict.fromkeys(foreign))}.", quotes[:1])
     doubts = weigh_doubts(statement, quotes)
     likelihood = chance("supported", doubts.features)
     if likelihood < CONFIRMED:
-        if likelihood < REFUTED and doubts.misplaced:
+        if doubts.misplaced and (likelihood < REFUTED or doubts.features["rival_lead"] > _PLAINLY_MISPLACED):
             reason = "The abstract gives {} for something else; for this it seems to give {}.".format(*doubts.misplaced)
             return Check(Support.REJECTED, reason, quotes[:2])
         if likelihood < REFUTED and doubts.contradicted:
             return Check(Support.REJECTED, "The abstract seems to say otherwise.", quotes[:2])
         return Check(Support.UNVERIFIED, "No sentence of the abstract could be confirmed to say this.", quotes[:2])
     confirming = doubts.confirming
-    if strangers:
-        count = statement[strangers[0].start : strangers[0].end]
-        return Check(Support.UNVERIFIED, f"The abstract doesn't give the count “{count}”.", confirming[0])
+    if doubtful := doubtful + altered_figures(statement, papers):
+        return Check(Support.UNVERIFIED, f"The abstract doesn't say “{doubtful[0]}”.", confirming[0])
     if bounded := next(filter(None, (dropped_bound(statement, paper) for paper in papers)), None):
         return Check(Support.UNVERIFIED, f"The abstract says “up to” {bounded}.", confirming[0])
     backing = next((choice for choice in confirming if _has_figures(statement, choice)), confirming[-1])
@@ -60,10 +65,6 @@ def check(statement: str, papers: Sequence[Paper]) -> Check:
 def word_overlap(statement: str, paper: Paper) -> float:
     words = set(stems(statement))
     return len(words & set(stems(full_text(paper)))) / max(len(words), 1)
-
-
-def _signs(text: str) -> list[str]:
-    return re.findall(r"[<>≤≥=%+−]|[-.](?=\d)", text)
 
 
 def nearest_quotes(statement: str, papers: Sequence[Paper]) -> tuple[Quote, ...]:

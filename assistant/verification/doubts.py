@@ -18,7 +18,8 @@ _CLAUSE = re.compile(
     r";|,? (?:but|while|whereas|although|because)(?= )|, (?:and|so|which|yet)(?= )|,(?= (?:at|with|without|\w+ing) )"
 )
 _SPEAKER = re.compile(
-    r"^(?:according to [^,]+, |(?:the|this) (?:\w+ )?(?:authors?|paper|study|abstract|work) "
+    r"^(?:according to (?:\S+|the (?:\w+ )?(?:authors?|paper|study|abstract)), |"
+    r"(?:the|this) (?:\w+ )?(?:authors?|paper|study|abstract|work) "
     r"(?:find|show|report|state|observe|note|conclude|say|argue)s? that )",
     re.IGNORECASE,
 )
@@ -36,7 +37,8 @@ def weigh_doubts(statement: str, quotes: tuple[Quote, ...]) -> Doubts:
     """The model passes a sentence that is mostly right, so clauses are judged alone, and figures against rivals."""
     statement, paper = _SPEAKER.sub("", statement), quotes[0].paper
     choices = [quotes[:size] for size in range(1, len(quotes) + 1)]
-    clauses = [clause.strip() for clause in _CLAUSE.split(statement) if len(stems(clause)) >= 3]
+    parted = _CLAUSE.split(re.sub(r" without (\w+ing) ", r"; it is not \1 ", statement))
+    clauses = [clause.strip() for clause in parted if len(stems(clause)) >= 3 or " not " in clause]
     clauses = clauses[:4] if len(clauses) > 1 else []
     nearest = [max(quotes, key=lambda quote: len(set(stems(c)) & set(stems(quote.text)))) for c in clauses]
     pairs = [(_premise(choice), statement) for choice in choices]

@@ -1,6 +1,7 @@
 """The figures in a text, whatever their notation: 2.5x, 2.5×, "2.5 times", 30%, "30 percent", "fourfold"."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, replace
 
 _SMALL = (
@@ -23,7 +24,8 @@ _SCALES = {
     "trillion": 1e12,
 }
 _NUMBER = re.compile(
-    r"(?:(?<![^\W\d])(?<![\d.])|(?<=\d[x×]))(?P<digits>\d{1,3}(?:,\d{3})+(?!\d)|\d*\.\d+|\d+)|"
+    r"(?:(?<![^\W\d])(?<![\d.])|(?<=\d[x×]))(?P<digits>\d{1,3}(?:,\d{3})+(?!\d)|"
+    r"\d{1,3}(?:[ \u2009\u202f]000)+(?!\d)|\d*\.\d+|\d+·\d+|\d+)|"
     rf"\b(?i:(?P<word>(?:{_TENS.replace(' ', '|')})(?:-(?:{'|'.join(_SMALL.split()[1:10])}))?|"
     rf"{_SMALL.replace(' ', '|')})(?:\b|(?=fold))|"
     r"(?P<multiple>twice\b|(?:doubl|tripl|quadrupl)(?=(?:es|ed|ing|e the)\b)))"
@@ -33,6 +35,7 @@ _UNITS = {
     "percent": re.compile(r"[ -]?(?:%|per ?cent|pp\b)"),
     "times": re.compile(r"[ -]?(?:[x×](?![^\W\d])|times\b|fold\b)"),
 }
+_POWER = re.compile(r"(⁻?[⁰¹²³⁴-⁹]{1,2})|\^[({]?([-−]?\d{1,2})[)}]?")
 _RANGE = re.compile(r" ?(?:[-–—~]{1,2}|to|and) ?")
 
 
@@ -55,8 +58,12 @@ def figures(text: str) -> list[Figure]:
         elif match["word"]:
             written = float(sum(_WORDS[part] for part in match["word"].lower().split("-")))
         else:
-            written = float(match["digits"].replace(",", ""))
+            written = float(re.sub(r"[,\s]", "", match["digits"]).replace("·", "."))
         value = written
+        if power := _POWER.match(text, end) if written == 10 else None:
+            exponent = unicodedata.normalize("NFKC", power[1] or power[2]).replace("−", "-")
+            written = value = 10.0 ** int(exponent)
+            end = power.end()
         if scale := _SCALE.match(text, end):
             value, end = written * _SCALES[(scale[1] or scale[2]).lower()], scale.end()
         for name, pattern in _UNITS.items():
@@ -70,6 +77,8 @@ def figures(text: str) -> list[Figure]:
             unit = "times"
         if found and _RANGE.fullmatch(text, found[-1].end, match.start()) and unit and not found[-1].unit:
             found[-1] = replace(found[-1], unit=unit)  # the 45 of "45 to 70 percent"
+        if found and _RANGE.fullmatch(text, found[-1].end, match.start()) and scale and found[-1].value < written:
+            found[-1] = replace(found[-1], value=found[-1].written * value / written)  # the 1 of "1 to 7 billion"
         spelled = bool(match["word"]) and not unit and value < 100
         if not (spelled and value < 2):  # "one" is mostly a pronoun, and "zero-shot" no amount
             found.append(Figure(match.start(), end, written, value, unit, spelled))
@@ -79,8 +88,6 @@ def figures(text: str) -> list[Figure]:
 def same_amount(claimed: Figure, stated: Figure) -> bool:
     if claimed.unit and stated.unit and claimed.unit != stated.unit:
         return False
-    scaled_apart = claimed.value != claimed.written and stated.value != stated.written
     as_fraction = claimed.unit != stated.unit and "percent" in (claimed.unit, stated.unit)
     ratios = (1, 100, 0.01) if as_fraction and min(claimed.value, stated.value) < 1 else (1,)
-    close = any(abs(claimed.value - ratio * stated.value) <= 1e-9 * claimed.value for ratio in ratios)
-    return close or (claimed.written == stated.written and not scaled_apart)
+    return any(abs(claimed.value - ratio * stated.value) <= 1e-9 * claimed.value for ratio in ratios)

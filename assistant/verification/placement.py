@@ -43,12 +43,16 @@ def closest_rivalry(statement: str, abstract: str) -> Rivalry | None:
 
 
 def _amounts(text: str) -> list[Figure]:
-    """Without the digits of names such as GPT-4, small counts in words, and years."""
+    """Without the digits of names such as GPT-4 or RTX 4090, small counts in words, and years."""
     return [
         figure
         for figure in figures(text)
         if not figure.spelled
         and not re.search(r"[^\W\dx]-$" if figure.unit else r"[^\W\d]-$|[^\W\d]\d[\d.]*-$", text[: figure.start])
+        and not (
+            text[figure.start : figure.end].isdigit()
+            and re.search(r"\b[A-Z]{2,} (?=\d{3})", text[max(figure.start - 6, 0) : figure.end])
+        )
         and not re.fullmatch(r"(?:19|20)\d\d", text[figure.start : figure.end])
     ]
 

@@ -1,8 +1,10 @@
 """An LLM's reply as plain sentences, whatever it did with its citation marks and its Markdown."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from assistant.papers import Paper
 from assistant.sentences import sentences
 
 _MARK = re.compile(
@@ -12,8 +14,9 @@ _MARK = re.compile(
 _MARKS_AFTER_STOP = re.compile(rf"([.!?])((?:{_MARK.pattern})+)\.?")
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,2}[.)])\s+|^(?:answer|summary):\s*", re.IGNORECASE)
 _MENTION = re.compile(
-    r"\b(?:according to|as (?:stated|mentioned|shown|described) in) (?:the )?(?:provided )?(?:sources?|"
-    r"abstracts?|evidence|text)?(?=[,.]|$),? ?",
+    r",? ?\b(?:according to|as (?:stated|mentioned|shown|"
+    r"described) in)(?: the)?(?: provided)?(?: (?:sources?|abstracts?|evidence|text|excerpts?))?"
+    rf"(?:{_MARK.pattern})*(?:,|(?=\.$))",
     re.IGNORECASE,
 )
 LINK = re.compile(
@@ -27,7 +30,7 @@ class Draft:
     cited: tuple[int, ...]
 
 
-def drafts(reply: str, *, finished: bool) -> list[Draft]:
+def drafts(reply: str, *, finished: bool, papers: Sequence[Paper] = ()) -> list[Draft]:
     """While the reply grows, its last sentence is left out: more words, or its marks, may still come."""
     reply = re.sub(r"[\[【［][^\]】］]{0,20}$", "", reply)
     pieces = []
@@ -36,11 +39,29 @@ def drafts(reply: str, *, finished: bool) -> list[Draft]:
         pieces += sentences(line.strip()) if not line.startswith("#") else []
     found = []
     for piece in pieces if finished else pieces[:-1]:
-        text = _MENTION.sub("", _MARK.sub("", piece)).strip(" ,:")
+        text = _MARK.sub(lambda mark: _in_place_of(mark, papers), _MENTION.sub("", piece)).strip(" ,:")
         if re.search(r"[^\W\d_]{2}", text) and not piece.endswith(":"):  # else a heading
             capitalised = text if text[:2] == piece[:2] or not text.split()[0].islower() else text[0].upper() + text[1:]
             found.append(Draft(re.sub(r",? ?\.$", ".", capitalised), _numbers(piece)))
     return found
+
+
+def _in_place_of(mark: re.Match[str], papers: Sequence[Paper]) -> str:
+    """An interval such as [45-63] is data, and a mark that stands for a paper becomes its name."""
+    numbers = _numbers(mark[0])
+    if len(numbers) > 1 and any(re.sub(r"\s", "", mark[0]) in paper.abstract.replace(" ", "") for paper in papers):
+        return mark[0]
+    is_a_noun = not mark.start() or re.search(
+        r"\b(?:than|in|by|of|to|with|from|and|while|unlike)$", mark.string[: mark.start()], re.IGNORECASE
+    )
+    if (
+        is_a_noun
+        and len(numbers) == 1
+        and 1 <= numbers[0] <= len(papers)
+        and not re.match(r" [A-Z]", mark.string[mark.end() :])
+    ):
+        return f" {next(iter(papers[numbers[0] - 1].names), 'the paper')}"
+    return ""
 
 
 def _numbers(piece: str) -> tuple[int, ...]:

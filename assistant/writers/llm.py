@@ -11,10 +11,11 @@ from assistant.evidence.facts import MAX_WORDS
 from assistant.evidence.quotes import Evidence
 from assistant.library import Library
 from assistant.models.llm import is_overlong, reply_to, stream_reply
+from assistant.names import is_coined
 from assistant.papers import Paper
 from assistant.questions.kinds import Kind
 from assistant.settings import Settings
-from assistant.verification.attribution import attribute, named_in
+from assistant.verification.attribution import attribute, in_context
 from assistant.verification.checking import Check, word_overlap
 from assistant.verification.figures import figures
 from assistant.words import stems
@@ -54,9 +55,7 @@ def write_with_llm(library: Library, evidence: Evidence) -> Iterator[Answer]:
         return
     if trouble or not _has_confirmed(answer):
         unconfirmed = tuple(
-            Withheld(s.text, "It could not be confirmed.")
-            for s in answer.statements
-            if s.support is not Support.VERIFIED
+            Withheld(s.text, "It could not be confirmed.") for s in answer.statements if s.support is Support.UNVERIFIED
         )
         cause = (
             "Nothing that the LLM wrote passed the check"
@@ -81,8 +80,10 @@ def _sentences(settings: Settings, evidence: Evidence, papers: list[Paper]) -> G
         reply, given = "", 0
         try:
             with closing(stream_reply(settings, answer_prompt(evidence, papers, budget), cancel)) as replies:
-                for reply in replies:
-                    ready = drafts(reply, finished=False)
+                for longer in replies:
+                    # Some servers send only the closing </think>, and the answer then starts afresh.
+                    reply, given = longer, given if longer[:20].startswith(reply[:20]) else 0
+                    ready = drafts(reply, finished=False, papers=papers)
                     yield from ready[given:_MAX_SENTENCES]
                     given = max(given, len(ready))
                     if given >= _MAX_SENTENCES or cancel.is_set():
@@ -91,7 +92,7 @@ def _sentences(settings: Settings, evidence: Evidence, papers: list[Paper]) -> G
             if given or budget == BUDGETS[-1] or not is_overlong(error):
                 raise
         else:
-            rest = [] if cancel.is_set() else drafts(reply, finished=True)[given:]
+            rest = [] if cancel.is_set() else drafts(reply, finished=True, papers=papers)[given:]
             # A reply that ran into the token limit ends in half a sentence.
             yield from (draft for draft in rest if not given or re.search(r"[.!?][\"”')]?$", draft.text) or draft.cited)
             return
@@ -110,7 +111,7 @@ def _is_full(answer: Answer, draft: Draft, kind: Kind) -> bool:
 
 
 def _has_confirmed(answer: Answer) -> bool:
-    return any(statement.support is Support.VERIFIED for statement in answer.statements)
+    return any(statement.support is not Support.UNVERIFIED for statement in answer.statements)
 
 
 def _with_sentence(settings: Settings, evidence: Evidence, answer: Answer, draft: Draft, papers: list[Paper]) -> Answer:
@@ -121,7 +122,13 @@ def _with_sentence(settings: Settings, evidence: Evidence, answer: Answer, draft
         dict.fromkeys([*(source.paper for source in answer.sources), *(quote.paper for quote in found.quotes)])
     )
     citations = tuple(Citation(cited.index(quote.paper) + 1, *quote.span, quote.text) for quote in found.quotes)
-    statement = Statement(draft.text, citations, found.support, translation=_translated(settings, evidence, draft.text))
+    is_copied = [draft.text] == [quote.text for quote in found.quotes]  # shown as a quote, so that its "we" makes sense
+    statement = Statement(
+        draft.text,
+        citations,
+        Support.QUOTED if is_copied else found.support,
+        translation=_translated(settings, evidence, draft.text),
+    )
     sources = tuple(Source(number, paper) for number, paper in enumerate(cited, 1))
     return replace(answer, statements=(*answer.statements, statement), sources=sources)
 
@@ -135,10 +142,9 @@ def _checked(draft: Draft, papers: list[Paper], answer: Answer) -> Check:
         return Check(Support.REJECTED, "It holds a link or markup.", ())
     if len(draft.text.split()) < _MIN_WORDS:
         return Check(Support.REJECTED, "It is too short to be checked.", ())
-    if answer.statements and re.match(r"(?:It|Its|This|They|Their)\b", draft.text) and not named_in(draft.text, papers):
-        # The reader will take "It" for the last sentence's paper, so no other may back it.
-        papers = [answer.sources[answer.statements[-1].citations[-1].source - 1].paper]
-    found = attribute(draft.text, papers, [paper for number, paper in enumerate(papers, 1) if number in draft.cited])
+    previous = [answer.sources[s.citations[-1].source - 1].paper for s in answer.statements[-1:]]
+    hinted = [paper for number, paper in enumerate(papers, 1) if number in draft.cited]
+    found = attribute(draft.text, in_context(draft.text, papers, previous), hinted)
     if found.support is Support.UNVERIFIED and all(
         word_overlap(draft.text, q.paper) < _OFF_THE_SUBJECT for q in found.quotes
     ):
@@ -156,6 +162,10 @@ def _translated(settings: Settings, evidence: Evidence, sentence: str) -> str | 
     before, after = figures(sentence), {figure.written for figure in figures(spaced)}
     needed = {figure.written for figure in before if sentence[figure.start].isdigit()}
     faithful = needed <= after <= {figure.written for figure in before}
+    names = [
+        word for word in re.findall(r"\w[\w-]*", sentence) if is_coined(word) and not word.removesuffix("s").isupper()
+    ]
+    faithful &= all(name in translation for name in names) and sentence.count("%") <= translation.count("%")
     plausible = translation != sentence and len(sentence) / 8 < len(translation) < 2.5 * len(sentence)
     return translation if faithful and plausible and not LINK.search(translation) else None
 

@@ -14,7 +14,9 @@ _RULES = (
     'their baselines and any "up to". No introduction, no headings, no links.'
 )
 _TASKS = {
-    Kind.COMPARE: "Write one or two sentences about each paper.",
+    Kind.COMPARE: (
+        "Describe each paper in a sentence of its own that begins with its name. Never name two papers in one sentence."
+    ),
     Kind.LIST: "Write one sentence about each paper.",
     Kind.REVIEW: "Write one related-work paragraph, with one or two sentences about each paper.",
     Kind.SUMMARY: "In two or three sentences, say what it is and what it found.",
@@ -59,6 +61,9 @@ def _excerpt(evidence: Evidence, paper: Paper, room: int) -> str:
     for quote in dict.fromkeys([*(q for q in evidence.quotes if q.paper == paper), *opener]):
         if not kept or sum(len(other.text) for other in kept) + len(quote.text) <= room:
             kept.append(quote)
-    return " ".join(q.text + " [cut off]" * q.cut_off for q in sorted(kept, key=lambda quote: quote.index))[
-        : max(room, 300)
-    ]
+    return " ".join(_whole_part(q) for q in sorted(kept, key=lambda quote: quote.index))[: max(room, 300)]
+
+
+def _whole_part(quote: Quote) -> str:
+    """A model would copy a broken sentence, or finish it."""
+    return f"{quote.text.rpartition(', ')[0] or quote.text}." if quote.cut_off else quote.text

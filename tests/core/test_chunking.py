@@ -29,4 +29,5 @@ def test_passages_are_whole_sentences_that_lose_nothing_and_fit(text, window):
 
 def test_abbreviations_and_decimals_do_not_end_a_sentence():
     text = "Smith et al. saw 2.5 mg (e.g. Fig. 2) in E. coli. mRNA levels rose."
+    assert len(sentences("It agrees with torch._int_mm in all tests.")) == 1
     assert sentences(text) == ["Smith et al. saw 2.5 mg (e.g. Fig. 2) in E. coli.", "mRNA levels rose."]

@@ -69,15 +69,24 @@ def test_every_record_is_accounted_for(library):
     [
         (Record("b", "Moss on walls", TEXT[:120], doi="https://doi.org/10.1000/MOSS"), 1),
         (Record("b", "WHERE MOSS GROWS ON WALLS.", OTHER, ("A. Author",), 2020), 1),
-        (Record("b", None, TEXT.replace("three", "3")), 1),
+        (Record("b", None, TEXT.replace("old", "older")), 1),
         (Record("a", "Which flowers bees prefer", OTHER), 2),  # a citation key is no identity
         (Record("b", "Which flowers bees prefer", OTHER, doi="10.1000/moss"), 2),  # a supplement's DOI
         (replace(MOSS, doi="10.1000/other"), 2),
+        (replace(MOSS, doi="10.48550/arXiv.2001.00001"), 1),  # its preprint
+        (Record("b", MOSS.title, OTHER, year=2020), 2),
+        (Record("b", None, TEXT.replace("240", "950")), 2),  # a sister study
     ],
 )
 def test_what_is_the_same_paper(library, second, papers):
     add(library, MOSS, second)
     assert len(library) == papers
+
+
+def test_a_bare_record_does_not_join_the_abstracts_of_a_supplement(library):
+    supplement = [MOSS, Record("b", "Which flowers bees prefer", OTHER, doi=MOSS.doi)]
+    add(library, *supplement, Record("c", "Welcome address", doi=MOSS.doi), Record("d", doi=MOSS.doi))
+    assert [paper.abstract for paper in library.papers()] == [TEXT, OTHER]
 
 
 def test_two_editorials_stay_two(library):

@@ -43,6 +43,13 @@ def test_marks_and_markdown_are_read():
     assert drafts(reply, finished=False) == [Draft("It is 2.5x faster.", (1, 2)), Draft("It is exact.", (3, 4))]
 
 
+def test_a_mark_that_is_part_of_the_sentence(sample):
+    reply = "According to [1], it is small. [1] is faster than [2]."
+    texts = [draft.text for draft in drafts(reply, finished=True, papers=list(sample.papers()))]
+    assert texts[0] == "It is small."
+    assert texts[1].endswith("faster than μCUTLASS.")
+
+
 def test_with_no_evidence_no_answer_is_written(epilogue):
     with with_llm(epilogue, "TwinQuant reaches a 2.8-4.2x speedup.") as (library, server):
         answer = ask(library, "What speedup does TwinQuant reach on an A100?")
@@ -135,7 +142,7 @@ def test_stopping_drops_the_request(sample, how):
 
 @pytest.mark.parametrize(
     ("translation", "shown"),
-    [("它把每个输出词元的时间最多缩短10%。", True), ("它把每个输出词元的时间最多缩短90%。", False)],
+    [("FlashSampling把每个词元的时间最多缩短10%。", True), ("FlashSampling把每个词元的时间最多缩短90%。", False)],
 )
 def test_another_language_is_checked_in_english_and_its_figures_again(sample, translation, shown):
     english = "How much does FlashSampling lower the time per output token?"

@@ -21,6 +21,11 @@ ABSTRACT = (
         ("twice", "2.0x", True),
         ("1.2 million", "1,200,000", True),
         ("7 billion", "7B", True),
+        ("0.75", "0·75", True),
+        ("10^6", "10⁶", True),
+        ("12,000", "12 000", True),
+        ("10⁹", "10⁶", False),
+        ("7 million", "7", False),
         ("30%", "30x", False),
         ("2.5x", "2.51x", False),
         ("7 million", "7B", False),
@@ -36,6 +41,7 @@ def test_notations(claimed, stated, same):
         ("MossNet is fourfold faster than LichenNet.", "verified"),
         ("MossNet cuts memory use by 30 percent.", "verified"),
         ("MossNet is 2.5x faster than manual counting.", "unverified"),  # only "up to"
+        ("MossNet leads to a 2.5x speedup over manual counting.", "unverified"),
         ("MossNet is popular with gardeners.", "unverified"),
         ("MossNet cuts memory use by 12 percent.", "rejected"),
         ("MossNet is up to 2.5 times faster than LichenNet.", "rejected"),
@@ -60,3 +66,22 @@ def test_a_neighbours_figure_is_rejected(epilogue):
 def test_nothing_backs_it(sample):
     verdict = verify(sample, "Penguins huddle to keep warm.")
     assert (verdict.support, verdict.citations) == ("unverified", ())
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "TwinQuant is a 4-bit quantization framework. It is 2.8-4.2x faster than bf16.",
+        "Unlike SPEAR, TwinQuant is about quantization.",
+        "SPEAR fails, while TwinQuant is a 4-bit quantization framework.",
+        "According to a trial that cured cancer, TwinQuant is a 4-bit quantization framework.",
+        "A 1024px image takes 156.5 ms on one RTX 3090.",
+    ],
+)
+def test_no_part_of_a_statement_goes_unchecked(sample, statement):
+    assert verify(sample, statement).support != "verified"
+
+
+def test_each_paper_backs_its_own_clause(sample):
+    verdict = verify(sample, "TwinQuant is a 4-bit quantization framework, while DEMO is a benchmark for dialogue.")
+    assert (verdict.support, [source.paper.label for source in verdict.sources]) == ("verified", ["TwinQuant", "DEMO"])

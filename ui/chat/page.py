@@ -8,6 +8,7 @@ import json
 import logging
 import secrets
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from html import escape
 from typing import Any
 
@@ -90,7 +91,8 @@ def build_page(
                 )
 
         def leave(request: gr.Request) -> None:
-            visits.stop(visitor_of(request.cookies), request.session_hash or "")
+            with suppress(AbstractsError):  # a caller with no cookie has nothing running
+                visits.stop(visitor_of(request.cookies), request.session_hash or "")
 
         page.unload(leave)
     return page

@@ -8,6 +8,8 @@ from assistant.errors import InputError
 
 def write_file(path: Path, chunks: Iterable[str]) -> None:
     """An existing file is replaced only once the new one is whole."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name a file in it.")
     draft = path.with_name(f".{path.name}.part")
     try:
         try:
