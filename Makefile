@@ -27,7 +27,7 @@ bench: $(VENV)/.run $(PEER)/.ready  ## make bench FILES=abstracts.jsonl
 $(BIN)/python:
 	$(if $(UV),uv venv --python '>=3.11' $(VENV),$(PYTHON) -m venv $(VENV))
 
-install = $(if $(UV),uv pip install --python $(BIN)/python,$(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip install)
+install = $(if $(UV),uv pip install --compile-bytecode --python $(BIN)/python,$(BIN)/python -m ensurepip >/dev/null && $(BIN)/python -m pip install)
 
 $(VENV)/.run: pyproject.toml | $(BIN)/python
 	$(install) -e .

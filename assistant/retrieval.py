@@ -13,7 +13,7 @@ from assistant.models.runtime import Floats
 from assistant.papers import Filter, Hit, Paper
 
 _POOL = 100
-_SEARCH_DEPTH = 20
+_SEARCH_DEPTH = 16
 _SEARCH_BLEND = 0.3  # alone, the reranker orders claims and keywords worse than the hybrid does
 _BROAD_FILTER = 0.25  # of the library
 

@@ -89,7 +89,11 @@ def collect(library: Library, question: Question, examples: Examples) -> None:
     if question.kind == "yes_no":
         if is_right_paper(candidates[0].paper, question):
             options = weigh_findings(library, inquiry.text, candidates[0], ALL_STAGES)
-            examples.choices["finding"].append([(o.features, is_conclusion(o.quote.text, question)) for o in options])
+            # A call for more research is part of the conclusion, but no finding.
+            findings = [is_conclusion(o.quote.text, question) and not o.features["outlook"] for o in options]
+            examples.choices["finding"].append(
+                [(o.features, right) for o, right in zip(options, findings, strict=True)]
+            )
     elif not absent:
         options = fact_options(library, retrieved, ALL_STAGES)
         examples.readings.append(Reading(library, question, retrieved, options))

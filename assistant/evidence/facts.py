@@ -18,16 +18,19 @@ from assistant.words import fold
 
 Order = Sequence[tuple[Option, float]]
 MAX_WORDS = 100  # beyond this, an answer is the abstract pasted back
-STATED = 0.4
-_PAPERS_READ = 4
+STATED = 0.5
+_PAPERS_READ = 2
+_PAPERS_QUOTED = 4
 _WORTH_QUOTING = 0.02
 
 
-def contenders(retrieved: Retrieved) -> list[Candidate]:
+def contenders(retrieved: Retrieved, most: int = _PAPERS_READ) -> list[Candidate]:
     """Read only as deep as the question needs: a clear leader is read alone."""
     best = blended(retrieved.candidates[0])
-    close = [c for c in retrieved.candidates[:_PAPERS_READ] if retrieved.settled or blended(c) >= best - 0.35]
-    return [c for c in close if c.number in retrieved.anchors] or close
+    if retrieved.settled:
+        return list(retrieved.candidates[:_PAPERS_QUOTED])
+    close = [candidate for candidate in retrieved.candidates if blended(candidate) >= best - 0.35]
+    return ([candidate for candidate in close if candidate.number in retrieved.anchors] or close)[:most]
 
 
 def nameless_question(retrieved: Retrieved) -> str:
@@ -74,10 +77,12 @@ def fact_evidence(library: Library, retrieved: Retrieved, stages: Stages) -> Evi
 
 def finding_evidence(library: Library, retrieved: Retrieved, stages: Stages) -> Evidence:
     """The finding of each paper that speaks to a yes/no question. We never say yes or no ourselves."""
-    best = retrieved.candidates[0]
-    speaking = [c for c in contenders(retrieved) if c is best or c.relevance >= max(best.relevance - 2.5, 1)]
+    best = contenders(retrieved)[0]
+    speaking = [
+        c for c in contenders(retrieved, _PAPERS_QUOTED) if c is best or c.relevance >= max(best.relevance - 2.5, 1)
+    ]
     orders = [ranked(weigh_findings(library, retrieved.inquiry.text, c, stages), "finding") for c in speaking]
-    seconds = [option.quote for option, p in orders[0][1:2] if p >= 0.1]
+    seconds = [option.quote for option, p in orders[0][1:2] if p >= _WORTH_QUOTING]
     return Evidence(
         retrieved.inquiry, Status.ANSWERED, within_budget([order[0][0].quote for order in orders] + seconds)
     )

@@ -32,7 +32,8 @@ _SAME_SENSE = 0.3  # mean cosine between the contexts of two uses
 _COMPARISON_WORDS = frozenset(
     stems(
         "compare comparison contrast differ difference different diffrence versus similar similarity common basically "
-        "idea thing paper approach method two work way main key mix keep tell explain summarise"
+        "idea thing paper approach method two work way main key mix keep tell explain summarise higher lower "
+        "better worse get"
     )
 )
 
@@ -91,9 +92,6 @@ def review_evidence(library: Library, retrieved: Retrieved, stages: Stages) -> E
 def comparison_evidence(library: Library, retrieved: Retrieved, stages: Stages) -> Evidence:
     """Each paper's word on the aspect asked about, or with none its summary."""
     inquiry, papers = retrieved.inquiry, [candidate.paper for candidate in retrieved.candidates]
-    aspect = re.sub(
-        r"\bits?(?:,? (?:and|or|vs\.?|versus|with|to|from)|,) its?\b", "it", inquiry.without_names_of(papers)
-    )
     described = not inquiry.named and not inquiry.followed
     names = {
         stem
@@ -105,10 +103,11 @@ def comparison_evidence(library: Library, retrieved: Retrieved, stages: Stages) 
     notes = [
         f"There is no paper on “{m.typed}” in your library." for m in inquiry.unknown if m.certain and inquiry.named
     ]
-    if described or set(stems(aspect)) <= _COMPARISON_WORDS | names:
+    words = re.findall(r"[\w-]+", inquiry.without_names_of(papers))
+    aspect = " ".join(word for word in words if not set(stems(word)) <= _COMPARISON_WORDS | names)
+    if described or not aspect:
         quotes = [quote for paper in papers for quote in summary(paper, 100)]
     else:
-        aspect = re.sub(r"^(?:compare|contrast) (?:the )?", "", aspect, flags=re.IGNORECASE)
         options = weigh(library, aspect, aspect, retrieved.candidates, stages)
         for candidate in retrieved.candidates:
             order = ranked([option for option in options if option.candidate is candidate], "sentence")

@@ -11,7 +11,7 @@ from assistant.evidence.weights import chance
 from assistant.questions.wants import wants_of
 from assistant.words import STOP_WORDS, stems
 
-SURE = 0.68
+SURE = 0.7
 _MAX_SHORT_WORDS = 12
 _BOUND = re.compile(
     r"(?:up to|as (?:much|many|high|low|little|few) as|at (?:least|most)|(?:more|less|fewer) than|over|under|within|"

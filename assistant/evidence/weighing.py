@@ -19,6 +19,8 @@ from assistant.questions.wants import Wants, wants_of
 from assistant.retrieval import Candidate, Stages, full_text
 from assistant.words import stems
 
+_SENTENCES_WEIGHED = 10
+_UNREAD = Reading(0, 0, -20.0)
 _UNITS = {"factor": r"\d ?(?:[x×]|times|-?fold)", "percent": r"\d ?(?:%|percent|pp\b)"}
 
 
@@ -36,14 +38,16 @@ def weigh(
 ) -> list[Option]:
     """`nameless` is the question with "it" for the paper's name."""
     wants = wants_of(nameless)
-    pairs = [(candidate, quote) for candidate in candidates for quote in quotes_of(candidate.paper)]
-    texts = [quote.text for _, quote in pairs]
     abstracts = [candidate.paper.abstract for candidate in candidates]
     # The reader doubts any sentence that lacks the question's name, so it gets the nameless wording too.
     wordings = [nameless, question] if len(candidates) == 1 else [nameless]
     readings = read(list(map(as_full_question, wordings)), abstracts) if stages.reader else [{} for _ in candidates]
     by_paper = dict(zip((candidate.number for candidate in candidates), readings, strict=True))
-    found = [by_paper[c.number].get(quote.index, Reading(0, 0, -20.0)) for c, quote in pairs]
+    rarity = library.keywords.rarity(stems(nameless))
+    kept = _SENTENCES_WEIGHED if len(candidates) == 1 else _SENTENCES_WEIGHED // 2
+    pairs = [(c, quote) for c in candidates for quote in _promising(c, by_paper[c.number], rarity)[:kept]]
+    texts = [quote.text for _, quote in pairs]
+    found = [by_paper[c.number].get(quote.index, _UNREAD) for c, quote in pairs]
     spans = [quote.paper.abstract[r.start : r.end] for (_, quote), r in zip(pairs, found, strict=True)]
     logits = relevance(nameless, texts) if stages.reranker else [0.0] * len(texts)
     # The weights are fitted to this embedder's cosines, whichever one the library's vectors come from.
@@ -51,7 +55,6 @@ def weigh(
     thing = wants.thing or nameless
     embedded = list(dict.fromkeys([nameless, thing, *texts, *spans, *chain.from_iterable(names)]))
     vectors = dict(zip(embedded, LocalEmbedder().vectors(embedded), strict=True))
-    rarity = library.keywords.rarity(stems(nameless))
     options = []
     for at, (candidate, quote) in enumerate(pairs):
         features = {
@@ -73,6 +76,14 @@ def weigh(
         }
         options.append(Option(quote, candidate, spans[at], found[at].start - quote.span[0], features))
     return options
+
+
+def _promising(candidate: Candidate, readings: dict[int, Reading], rarity: dict[str, float]) -> list[Quote]:
+    """A first, cheap order, so that the other two models need not see every sentence."""
+    return sorted(
+        quotes_of(candidate.paper),
+        key=lambda quote: -readings.get(quote.index, _UNREAD).margin - 5 * coverage(rarity, quote.text),
+    )
 
 
 def weigh_findings(library: Library, question: str, candidate: Candidate, stages: Stages) -> list[Option]:

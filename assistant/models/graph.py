@@ -59,7 +59,7 @@ class _Builder:
     def add_and_norm(self, x: str, skip: str, name: str) -> str:
         scale, bias = (self.constant(self.weights[f"{name}.LayerNorm.{part}"]) for part in ("weight", "bias"))
         epsilon = float(self.config["layer_norm_eps"])
-        return self.op("SkipLayerNormalization", x, skip, scale, bias, domain=_CONTRIB, epsilon=epsilon)
+        return self.op("LayerNormalization", self.op("Add", x, skip), scale, bias, epsilon=epsilon)
 
     def embeddings(self) -> str:
         if "embeddings.position_embeddings.weight" not in self.weights:

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 def model_folder(name: str) -> Path:
     folder = Path(name).expanduser()
     if not folder.is_dir():
-        folder = _download(name)
+        folder = _cached(name) or _download(name)
     if not _is_whole(folder):
         raise ModelError(
             f"{name} is not a model that can run here: it needs config.json, tokenizer.json, and {WEIGHTS} or "
@@ -37,16 +37,22 @@ def _is_whole(folder: Path) -> bool:
     return described and any((folder / name).exists() for name in (WEIGHTS, OWN_GRAPH))
 
 
-def _download(name: str) -> Path:
+def _cached(name: str) -> Path | None:
+    """By the cache's documented layout: importing the hub's client would add a third of a second to every start."""
     silence_telemetry()
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    repository = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
+    try:
+        folder = repository / "snapshots" / (repository / "refs/main").read_text().strip()
+    except (OSError, ValueError):
+        return None
+    return folder if _is_whole(folder) else None
+
+
+def _download(name: str) -> Path:
     from huggingface_hub import snapshot_download
 
-    try:
-        cached = Path(snapshot_download(name, allow_patterns=[*_DESCRIPTION, WEIGHTS], local_files_only=True))
-        if _is_whole(cached):
-            return cached
-    except (OSError, ValueError):
-        pass
     log.info("Downloading %s. This happens once.", name)
     try:
         folder = Path(snapshot_download(name, allow_patterns=[*_DESCRIPTION, WEIGHTS]))

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from assistant.models.runtime import load_model
 
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+_WINDOW = 320  # tokens: most of an abstract, at little more than half the cost of the full 512
 _ENDINGS = {"s", "es", "ed", "d", "ing", "ly", "er", "r", "ers", "est", "ness", "ment", "ive", "al", "able", "ity"}
 
 
 def relevance(question: str, texts: Sequence[str]) -> list[float]:
     """Logits from about -11 (unrelated) to 10."""
     model = load_model(RERANKER)
-    return [float(logits.item()) for logits in model.run([model.tokens((question, text)) for text in texts])]
+    return [float(logits.item()) for logits in model.run([model.tokens((question, text), _WINDOW) for text in texts])]
 
 
 def is_everyday_word(word: str) -> bool:

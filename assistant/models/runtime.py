@@ -21,7 +21,7 @@ from assistant.settings import APP_NAME, silence_telemetry
 Floats = NDArray[np.float32]
 Tokens = tuple[list[int], list[int]]  # ids and their segment types
 WINDOW = 512
-_GRAPH_VERSION = 1  # raise it when graph.py changes what it builds
+_GRAPH_VERSION = 2  # raise it when graph.py changes what it builds
 _MAX_ERROR = 0.2  # relative to fp32; 0.14 on the token vectors of MiniLM is a cosine of 0.995 after pooling
 _PROBES = (
     ("Does the drug lower blood pressure?", "In 412 adults, systolic pressure fell by 9.1 mmHg against placebo."),
@@ -160,7 +160,8 @@ def _open_session(graph: str | bytes, threads: int) -> Any:
     options.log_severity_level = 3
     options.enable_mem_pattern = False  # it keeps a plan for every text length that it meets
     options.add_session_config_entry("session.force_spinning_stop", "1")  # leave the cores to the next model
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    slower = ["SkipLayerNormFusion"]  # its fused kernel takes three times as long as the two that it replaces
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], disabled_optimizers=slower)
 
 
 def _distance_buckets(length: int, buckets: int) -> NDArray[np.int64]:

@@ -3,6 +3,7 @@
 import re
 from enum import StrEnum
 
+from assistant.questions.wants import wants_of
 from assistant.words import STOP_WORDS
 
 
@@ -121,7 +122,7 @@ _OPEN_QUESTION = _pattern(
     rf"(?:^|[:;,.?–—-] )(?:(?:and|in|on|at|by|to|for|from|of|with|over|under|during) )?{_WH}\b|"
     rf"\b(?:what|which)\s+\w+(?: \w+)?\W*$|\b{_WH}\W*$|^(?:name|list|give|explain)\b"
 )
-_CLOSED_QUESTION = _pattern(rf"(?:^|[:;,.?–—-] |--){_AUXILIARY}\b|(?::|--| [–—-]) ?(?:\S+ ){(2,)}\S+\?")
+_CLOSED_QUESTION = _pattern(rf"(?:^\W?|[:;,.?–—-] |--){_AUXILIARY}\b")
 _FOREIGN_OPENING = _pattern(
     r"was (?:ist|sind|macht)\b|(?:wie|welche[rs]?|warum|quel(?:le)?s?|pourquoi|qu[ée]|cu[aá]l|quais|hoe|welke) "
 )
@@ -161,7 +162,11 @@ def classify(question: str) -> tuple[Kind, str]:
     if summary := _SUMMARY.fullmatch(bare):
         return Kind.SUMMARY, summary["subject"]
     opens_closed = re.match(rf"{_AUXILIARY}\b[^?:]*$", bare, re.IGNORECASE) and not re.search(r"\b(?:how|why)\b", bare)
-    if opens_closed or (_CLOSED_QUESTION.search(question) and not _OPEN_QUESTION.search(bare)):
+    # "Hearing loss: a complication of pre-eclampsia?" puts a claim; "speedup over vLLM on long prompts?" asks a figure.
+    is_claim = (
+        question.endswith("?") and len(bare.split()) >= 6 and not is_whole_question(bare) and not wants_of(bare).amount
+    )
+    if opens_closed or is_claim or (_CLOSED_QUESTION.search(question) and not _OPEN_QUESTION.search(bare)):
         return Kind.YES_NO, question
     return Kind.FACT, question
 

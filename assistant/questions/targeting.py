@@ -12,7 +12,7 @@ from assistant.questions.mentions import Standing
 from assistant.retrieval import Candidate, Stages, full_text, hybrid, reranked
 from assistant.words import name_key, stems
 
-_DEPTH = 10
+_DEPTH = 8
 _LIST_POOL = 80
 _RERANKER_SPAN = 12  # logits that are worth the whole range of the hybrid score
 _NO_RETRIEVAL = (Kind.GREETING, Kind.COUNT, Kind.OVERVIEW)

@@ -57,7 +57,7 @@ def wants_of(question: str) -> Wants:
     words = phrase[1].split() if phrase else [word for word in re.findall(r"[\w-]+", clause) if word not in STOP_WORDS]
     thing = " ".join(words[: next((at for at, word in enumerate(words) if word in STOP_WORDS), len(words))])
     thing = " ".join(thing.split()[:2]) if "how many" in clause else thing
-    reason = bool(re.search(_REASON, clause))
+    reason = bool(re.search(_REASON, clause) or (re.match(_REASON, question) and not re.search(_HOW_MUCH, clause)))
     amount = bool(re.search(_HOW_MUCH, clause)) or (not reason and bool(re.search(rf"\b(?:{_MEASURES})\b", thing)))
     name = not amount and not reason and bool(re.search(r"\b(?:what|which|who|where)\b", clause) or len(words) <= 4)
     unit = next((unit for unit, cue in _UNITS.items() if re.search(cue, clause)), "") if amount else ""

@@ -46,7 +46,7 @@ def check(statement: str, papers: Sequence[Paper]) -> Check:
         return Check(Support.REJECTED, f"The abstract doesn't mention {', '.join(dict.fromkeys(foreign))}.", quotes[:1])
     doubts = weigh_doubts(statement, quotes)
     likelihood = chance("supported", doubts.features)
-    if likelihood < CONFIRMED:
+    if likelihood < CONFIRMED or doubts.has_aside:
         if doubts.misplaced and (likelihood < REFUTED or doubts.features["rival_lead"] > _PLAINLY_MISPLACED):
             reason = "The abstract gives {} for something else; for this it seems to give {}.".format(*doubts.misplaced)
             return Check(Support.REJECTED, reason, quotes[:2])

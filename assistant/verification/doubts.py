@@ -8,6 +8,7 @@ from assistant.evidence.quotes import Quote
 from assistant.evidence.weights import Features
 from assistant.models.entailment import Judgement, judge
 from assistant.models.reader import read
+from assistant.papers import Paper
 from assistant.retrieval import full_text
 from assistant.verification.figures import Figure, figures, same_amount
 from assistant.verification.particulars import names_in
@@ -15,7 +16,8 @@ from assistant.verification.placement import Rivalry, closest_rivalry
 from assistant.words import name_key, stems
 
 _CLAUSE = re.compile(
-    r";|,? (?:but|while|whereas|although|because)(?= )|, (?:and|so|which|yet)(?= )|,(?= (?:at|with|without|\w+ing) )"
+    r";|,? (?:but|while|whereas|although|because)(?= )|, (?:and|so|which|yet)(?= )|"
+    r",(?= (?:an?|at|with|without|\w+ing) )"
 )
 _SPEAKER = re.compile(
     r"^(?:according to (?:\S+|the (?:\w+ )?(?:authors?|paper|study|abstract)), |"
@@ -30,6 +32,7 @@ class Doubts:
     features: Features
     confirming: list[tuple[Quote, ...]]  # the choices of sentences that it follows from, the fewest first
     contradicted: bool
+    has_aside: bool  # a clause that neither follows from the abstract nor uses its words
     misplaced: tuple[str, str] | None  # a figure of the statement, and the paper's own figure for that
 
 
@@ -64,8 +67,15 @@ def weigh_doubts(statement: str, quotes: tuple[Quote, ...]) -> Doubts:
         features,
         [choice for choice, j in zip(choices, wholes, strict=True) if j.entailment > 0 or j is best],
         max(judgement.contradiction for judgement in judged) > 0,
+        any(j.entailment < 0 and _strangeness(c, paper) >= 0.5 for c, j in zip(clauses, parts, strict=True)),
         (_shown(statement, rivalry.claim), _shown(paper.abstract, rivalry.rival)) if rivalry and is_misplaced else None,
     )
+
+
+def _strangeness(clause: str, paper: Paper) -> float:
+    """LLMs like to add an aside from their own knowledge, in words that the abstract lacks."""
+    words = set(stems(clause))
+    return len(words - set(stems(full_text(paper)))) / (len(words) + 1)
 
 
 def _shown(text: str, figure: Figure) -> str:

@@ -42,6 +42,7 @@ def test_notations(claimed, stated, same):
         ("MossNet cuts memory use by 30 percent.", "verified"),
         ("MossNet is 2.5x faster than manual counting.", "unverified"),  # only "up to"
         ("MossNet leads to a 2.5x speedup over manual counting.", "unverified"),
+        ("MossNet counts moss on walls, a plant that reproduces by spores in damp weather.", "unverified"),
         ("MossNet is popular with gardeners.", "unverified"),
         ("MossNet cuts memory use by 12 percent.", "rejected"),
         ("MossNet is up to 2.5 times faster than LichenNet.", "rejected"),

@@ -1,5 +1,6 @@
 """The `abstracts` command. Each command imports what it needs when it runs, so that --help is instant."""
 
+import gc
 import os
 import sys
 
@@ -28,8 +29,11 @@ def build_app() -> typer.Typer:
 def main() -> None:
     silence_telemetry()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and take cores from the models
+    gc.set_threshold(50_000)  # importing LangChain makes millions of objects, and no garbage
     try:
         build_app()()
     except AbstractsError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(1)
+    finally:
+        gc.freeze()  # spares a last collection at exit
