@@ -62,8 +62,10 @@ def ask(library: Library, question: str, *, history: Sequence[Turn] = (), filter
 
 def warm_up(library: Library) -> None:
     """Download and load the models that answering needs, so that the first question doesn't wait."""
+    embedders = [embedder for embedder in (LocalEmbedder(), library.embedder()) if isinstance(embedder, LocalEmbedder)]
     for texts in (["Ready."], ["Ready.", "Set."]):  # one text and several run on different sessions
-        LocalEmbedder().vectors(texts)
+        for embedder in embedders:
+            embedder.vectors(texts)
         relevance("Ready?", texts)
         read(["Ready?"], texts)
     if not library.catalog.is_empty():

@@ -1,10 +1,10 @@
-"""A loopback server that speaks OpenAI's protocol from a script, for failures that a real one won't produce on cue."""
+"""A loopback server that speaks OpenAI's protocol from a script, for what a real one won't do on cue."""
 
 import json
 import select
 import threading
 import zlib
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -13,7 +13,18 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 class Reply:
     text: str = ""
     status: int = 200
-    then: str = "finish"  # or "cut", or "hang"
+    then: str = "finish"  # or "cut", or "hang" until the server's `may_end` is set
+    ending: str = ""  # said after hanging
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 64
+
+    def play(self, *script):
+        """The last reply repeats."""
+        self.script = [Reply(step) if isinstance(step, str) else step for step in script]
+        self.requests = []
+        self.asked, self.may_end, self.dropped = threading.Event(), threading.Event(), threading.Event()
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -28,19 +39,27 @@ class Handler(BaseHTTPRequestHandler):
             data = [{"index": at, "embedding": bag_of_words(text)} for at, text in enumerate(body["input"])]
             self.send_json(200, {"data": data, "model": body["model"]})
         else:
-            self.stream(reply)
+            with suppress(ConnectionError):
+                self.stream(reply, server.asked, server.may_end, server.dropped)
 
-    def stream(self, reply):
+    def stream(self, reply, asked, may_end, dropped):
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
-        for at in range(0, len(reply.text), 5):
-            self.send_chunk({"role": "assistant", "content": reply.text[at : at + 5]}, None)
-        if reply.then == "finish":
+        self.say(reply.text)
+        asked.set()
+        while reply.then == "hang" and not may_end.is_set():
+            if select.select([self.connection], [], [], 0.05)[0]:
+                dropped.set()
+                return
+        if reply.then != "cut":
+            self.say(reply.ending)
             self.send_chunk({}, "stop")
             self.wfile.write(b"data: [DONE]\n\n")
-        elif reply.then == "hang" and select.select([self.connection], [], [], 60)[0]:
-            self.server.dropped.set()
+
+    def say(self, text):
+        for at in range(0, len(text), 5):
+            self.send_chunk({"role": "assistant", "content": text[at : at + 5]}, None)
 
     def send_chunk(self, delta, finish):
         chunk = {"id": "c", "model": "scripted", "choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}
@@ -66,14 +85,12 @@ def bag_of_words(text):
 
 @contextmanager
 def scripted_llm(*script):
-    """The last reply repeats."""
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.script = [Reply(step) if isinstance(step, str) else step for step in script]
-    server.requests, server.dropped = [], threading.Event()
-    server.url = f"http://127.0.0.1:{server.server_port}/v1"
-    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-    try:
-        yield server
-    finally:
-        server.shutdown()
-        server.server_close()
+    with Server(("127.0.0.1", 0), Handler) as server:
+        server.play(*script)
+        server.url = f"http://127.0.0.1:{server.server_port}/v1"
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.may_end.set()
+            server.shutdown()

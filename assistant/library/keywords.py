@@ -112,8 +112,8 @@ class Keywords:
     def closeness(self, stem: str, other: str) -> float:
         """Of the papers that have a stem, the share in which the other stands within a few words of it."""
         searcher = self.catch_up()
-        together = searcher.search(Query.phrase_query(self._schema, "text", [stem, other], 5), 1).count
-        return float(together / (searcher.doc_freq("text", stem) + 1))
+        together = searcher.search(Query.phrase_query(self._schema, "text", [stem, other], 5), 1)
+        return float(together.count / (searcher.doc_freq("text", stem) + 1))  # type: ignore[attr-defined]
 
     def with_near_spelling(self, stem: str) -> list[int]:
         return list(self._run(Query.fuzzy_term_query(self._schema, "text", stem, 1), 5))

@@ -19,20 +19,17 @@ _MAX_REPLY = 20_000  # characters, since some servers ignore the limit on tokens
 _THINKING = re.compile(r"<(think|thinking)>.*?(?:</\1>|\Z)", re.DOTALL)
 
 
-def whereabouts(settings: Settings) -> str:
-    if not settings.model:
-        sent = (
-            " Abstracts and questions go to {} to be embedded."
-            if (settings.embedder or "").startswith("openai:")
-            else ""
-        )
-        return "Answers are quoted from the abstracts." + (
-            sent.format(_host(settings)) or " No text leaves this computer."
-        )
-    return (
-        f"Answers are written by {settings.model} and then checked. Questions and the quoted abstracts go to "
-        f"{_host(settings)}."
-    )
+def whereabouts(settings: Settings, *, remote_embedder: bool) -> str:
+    """Who answers, and where the text goes."""
+    host = _host(settings)
+    if remote_embedder:
+        sent = f"Questions and all abstracts go to {host}."
+    elif settings.model:
+        sent = f"Questions and the quoted abstracts go to {host}."
+    else:
+        sent = "No text leaves this computer."
+    writer = f"written by {settings.model} and then checked" if settings.model else "quoted from the abstracts"
+    return f"Answers are {writer}. {sent}"
 
 
 def connection(settings: Settings) -> dict[str, Any]:
@@ -87,12 +84,12 @@ async def _receive(
         # Left alone, a cut stream would end silently, and some model names would switch to /responses.
         options: dict[str, Any] = {"stream_usage": True, "require_finish_signal": True, "use_responses_api": False}
         # OpenAI's own reasoning models refuse a temperature, and spend their token limit on thinking.
-        sampling = {"temperature": 0, "max_tokens": 2000} if settings.base_url else {}
+        options |= {"temperature": 0, "max_tokens": 2000} if settings.base_url else {}
         model = init_chat_model(
             str(settings.model),
             model_provider="openai",
             http_async_client=client,
-            **options | sampling | connection(settings),
+            **options | connection(settings),
         )
         async for chunk in model.astream(list(messages)):
             pieces.put(str(chunk.text))

@@ -74,7 +74,7 @@ class Model:
             case "positions":
                 return np.arange(len(ids), dtype=np.int64)
             case "types" | "token_type_ids":
-                return np.minimum(np.array(types, np.int64), self.config.get("type_vocab_size", 2) - 1)
+                return np.array(types, np.int64).clip(max=int(self.config.get("type_vocab_size", 2)) - 1)
             case "distances":
                 distances = _distance_buckets(len(ids), self.config["position_buckets"])
                 return np.repeat(distances[None], self.config["num_attention_heads"], axis=0)

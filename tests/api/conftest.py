@@ -1,7 +1,7 @@
 import pytest
 
 from tests.api.calls import BEARER, TOKEN, client_of, copy_of
-from tests.api.stub_llm import stub_llm
+from tests.scripted_llm import Reply, scripted_llm
 from tests.serving import running_server
 
 
@@ -32,13 +32,13 @@ def changing(tmp_path_factory, uploads):
 
 @pytest.fixture(scope="package")
 def stub():
-    with stub_llm() as started:
+    with scripted_llm("") as started:
         yield started
 
 
 @pytest.fixture
 def llm(stub):
-    stub.reset()
+    stub.play(Reply(then="hang"))
     yield stub
     stub.may_end.set()
 

@@ -11,6 +11,7 @@ import httpx
 import pytest
 
 from tests.api.calls import BEARER, PATIENCE, QUESTION, client_of, copy_of, events
+from tests.scripted_llm import Reply
 from tests.serving import running_server
 from ui.api.limits import MAX_WAITING, WORKERS
 from ui.chat.visitors import COOKIE
@@ -27,7 +28,7 @@ def sent(server, path, body):
 
 
 def test_a_statement_arrives_before_the_llm_is_done(member, llm):
-    llm.opening, llm.ending = FIRST + SECOND[:20], SECOND[20:]
+    llm.play(Reply(FIRST + SECOND[:20], then="hang", ending=SECOND[20:]))
     with member.stream("POST", "/api/ask", json={"question": QUESTION, "stream": True}) as reply:
         arriving = events(reply)
         name, early = next(event for event in arriving if event[1]["statements"])
@@ -41,8 +42,7 @@ def test_a_statement_arrives_before_the_llm_is_done(member, llm):
     "reply", [FIRST + SECOND, FIRST + "It is 977 times faster [1].", "It is 977 times faster [1]."]
 )
 def test_an_llms_answer_streams_to_a_chat_client_as_it_would_come_whole(member, llm, reply):
-    llm.opening = reply
-    llm.may_end.set()
+    llm.play(reply)
     lines = member.post("/v1/chat/completions", json=CHAT | {"stream": True}).text.split("\n\n")
     deltas = [json.loads(line.removeprefix("data: "))["choices"][0]["delta"] for line in lines[:-2]]
     whole = member.post("/v1/chat/completions", json=CHAT).json()["choices"][0]["message"]["content"]
@@ -53,10 +53,10 @@ def test_an_llms_answer_streams_to_a_chat_client_as_it_would_come_whole(member, 
 @pytest.mark.parametrize("stream", [True, False])
 @pytest.mark.parametrize(("path", "body"), [("/api/ask", {"question": QUESTION}), ("/v1/chat/completions", CHAT)])
 def test_a_dropped_connection_stops_the_llm(locked, llm, path, body, stream):
-    llm.opening = FIRST + SECOND[:20]
+    llm.play(Reply(FIRST + SECOND[:20], then="hang"))
     with closing(sent(locked, path, body | {"stream": stream})):
         assert llm.asked.wait(PATIENCE)
-    assert llm.hung_up.wait(PATIENCE)
+    assert llm.dropped.wait(PATIENCE)
     assert "Traceback" not in locked.output()
 
 
@@ -75,7 +75,7 @@ def test_a_full_queue_refuses_at_once_and_frees_the_places_of_those_who_leave(lo
 
 
 def test_sigterm_finishes_the_answer_in_flight_though_a_page_is_open(sample, llm, tmp_path):
-    llm.ending = FIRST
+    llm.play(Reply(then="hang", ending=FIRST))
     env = {"ABSTRACTS_MODEL": "stub", "OPENAI_BASE_URL": llm.url}
     with (
         running_server(copy_of(sample, tmp_path), env=env) as server,

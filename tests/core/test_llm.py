@@ -7,6 +7,7 @@ import pytest
 
 from assistant import Library, Settings, Turn, ask, build_chain, search
 from assistant.errors import ModelError
+from assistant.models.llm import whereabouts
 from assistant.writers.drafts import Draft, drafts
 from eval.grading import citations_hold
 from ingest import add_files
@@ -159,6 +160,13 @@ def test_a_follow_up_is_rewritten_and_the_conversation_is_sent(sample):
     prompt = server.requests[-1]["messages"][-1]["content"]
     assert "Earlier question: What is FlashSampling?" in prompt
     assert f"Question: {GPUS}" in prompt
+
+
+@pytest.mark.parametrize("model", [None, "some-model"])
+def test_a_remote_embedder_is_owned_up_to(model):
+    settings = Settings(model=model, base_url="http://127.0.0.1:9/v1")
+    assert whereabouts(settings, remote_embedder=True).endswith("all abstracts go to 127.0.0.1:9.")
+    assert ("No text leaves" in whereabouts(settings, remote_embedder=False)) == (model is None)
 
 
 def test_a_key_alone_sends_nothing(sample):

@@ -116,6 +116,20 @@ def test_a_selection_outlasts_paging_and_the_whole_library_exports(server, open_
     expect(page.locator(".papers")).to_contain_text("No paper matches “giraffe”")
 
 
+def test_an_ambiguous_table_is_settled_in_the_page(open_page, tmp_path):
+    table = tmp_path / "notes.csv"
+    table.write_text("Title,Gist\nMoss on walls,Moss grew on 240 shaded walls.\n")
+    with running_server(tmp_path / "library") as empty:
+        reader = open_page(empty.url)
+        reader.show("Library")
+        reader.page.get_by_label("Add files").set_input_files(table)
+        reader.page.get_by_label("Column of abstracts").fill("Gist")
+        reader.page.get_by_label("Add files").set_input_files(table)
+        expect(reader.page.locator(".papers")).to_contain_text("240 shaded walls")
+        expect(reader.page.get_by_label("Column of abstracts")).to_have_count(0)
+        reader.page.close()
+
+
 def test_a_table_stops_with_the_rows_that_it_has(server, open_page):
     reader = open_page(server.url)
     reader.show("Table")

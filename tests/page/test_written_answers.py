@@ -13,8 +13,8 @@ from assistant.library import Library
 from assistant.settings import Settings
 from ingest.job import add_feeds
 from ingest.sample import sample_feed
-from tests.api.stub_llm import stub_llm
 from tests.page.reader import GPUS, PATIENCE
+from tests.scripted_llm import Reply, scripted_llm
 from tests.serving import running_server
 from ui.chat.conversations import FORMAT, Conversations
 
@@ -30,7 +30,7 @@ def save_as_format_1(path):
 
 @pytest.fixture(scope="module")
 def stub():
-    with stub_llm() as running:
+    with scripted_llm("") as running:
         yield running
 
 
@@ -46,8 +46,7 @@ def server(stub, tmp_path_factory):
 
 @pytest.fixture
 def llm(stub):
-    stub.reset()
-    stub.opening, stub.ending = f"{TRUE} [1]. {FALSE[:30]}", f"{FALSE[30:]} [1]."
+    stub.play(Reply(f"{TRUE} [1]. {FALSE[:30]}", then="hang", ending=f"{FALSE[30:]} [1]."))
     yield stub
     stub.may_end.set()
 
@@ -74,7 +73,7 @@ def test_leaving_an_answer_cancels_the_request_and_keeps_what_was_checked(server
     reader = open_page(server.url)
     expect(reader.send(GPUS)).to_contain_text(TRUE)
     reader.page.goto("about:blank") if leave == "reload" else reader.press(leave)
-    assert llm.hung_up.wait(PATIENCE / 1000)
+    assert llm.dropped.wait(PATIENCE / 1000)
     reader.go(server.url)
     expect(reader.exchanges).to_contain_text(TRUE)
     expect(reader.exchanges).to_contain_text("Stopped before the answer was complete")

@@ -39,6 +39,11 @@ class _Job:
         if self.stop.is_set():
             raise _StoppedError
 
+    def suggests(self, flag: str) -> bool:
+        """A report names the flag that would settle an ambiguous file, so the page offers a field for it."""
+        remarks = (text for r in self.reports for text in (*r.notes, *(failure.reason for failure in r.failed)))
+        return any(flag in text for text in remarks)
+
 
 class Adding:
     def __init__(self, library: Library, shelf: Shelf) -> None:
@@ -50,7 +55,7 @@ class Adding:
 
     def actions(self) -> dict[str, Action]:
         return {
-            "add_files": lambda visit, form: self._start(visit, self._uploaded(form.texts("paths"))),
+            "add_files": lambda visit, form: self._start(visit, self._uploaded(form)),
             "add_text": lambda visit, form: self._start(visit, [read_text(form.text("text"), "Pasted text")]),
             "add_search": self.add_search,
             "watch_import": self.watch,
@@ -77,12 +82,12 @@ class Adding:
             self._job.stop.set()
             self._job.done.wait()
 
-    def _uploaded(self, paths: list[str]) -> Iterator[Feed]:
+    def _uploaded(self, form: Form) -> Iterator[Feed]:
         """The browser names the files, so only files in the upload folder are read."""
-        files = list(dict.fromkeys(Path(path.replace("\0", "")).resolve() for path in paths))
+        files = list(dict.fromkeys(Path(path.replace("\0", "")).resolve() for path in form.texts("paths")))
         if not files or not all(self.uploads in file.parents and file.is_file() for file in files):
             raise InputError("The upload did not arrive. Choose the files again.")
-        return _read_and_delete(files)
+        return _read_and_delete(files, form.text("encoding") or None, form.text("abstract_column") or None)
 
     def _start(self, visit: Visit, feeds: Iterable[Feed]) -> Iterator[Update]:
         with self._starting:
@@ -113,12 +118,12 @@ class Adding:
         yield {Region.IMPORT: render("import", job=job, describe=describe)} | self._shelf.listing(visit)
 
 
-def _read_and_delete(files: list[Path]) -> Iterator[Feed]:
+def _read_and_delete(files: list[Path], encoding: str | None, abstract_column: str | None) -> Iterator[Feed]:
     """Each under the name that the user knows it by."""
     for file in files:
         try:
             if file.stat().st_size:
-                for feed in read_paths([file]):
+                for feed in read_paths([file], encoding=encoding, abstract_column=abstract_column):
                     yield replace(feed, name=feed.name.replace(str(file), file.name))
             else:
                 failure = Failure(file.name, "The file is empty. Choose one that holds abstracts.")

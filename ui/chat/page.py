@@ -16,6 +16,7 @@ import gradio as gr
 
 from assistant.errors import AbstractsError
 from assistant.library import Library
+from assistant.models.embedder import RemoteEmbedder
 from assistant.models.llm import whereabouts
 from ui.chat.actions import Action, Effect, Form, Region, Update
 from ui.chat.rendering import UNEXPECTED, render
@@ -44,7 +45,8 @@ def build_page(
                 region(Region.HISTORY)
                 region(Region.THREAD)
                 region(Region.SCOPE)
-                fixed("composer", whereabouts=whereabouts(library.settings))
+                is_remote = isinstance(library.embedder(), RemoteEmbedder)
+                fixed("composer", whereabouts=whereabouts(library.settings, remote_embedder=is_remote))
             with gr.Tab("Library", id="library", elem_id="library-view", render_children=True) as library_tab:
                 fixed("library_tools", read_only=read_only)
                 region(Region.IMPORT)

@@ -46,7 +46,7 @@ async function addFiles(files) {
       paths.push((await upload(file)).path);
     }
     status.textContent = status.dataset.idle;
-    trigger("add_files", { paths });
+    trigger("add_files", { paths, ...Object.fromEntries(new FormData(one("#reading") ?? undefined)) });
   } catch {
     status.textContent = `${files[paths.length].name} could not be uploaded. Choose files, not folders, of up to 512 MB.`;
   }
@@ -78,6 +78,10 @@ document.addEventListener("click", async ({ target }) => {
 document.addEventListener("submit", (event) => {
   const form = event.target;
   const { action } = form.dataset;
+  if (form.id === "reading") {
+    event.preventDefault();
+    one(".dropzone input").click();
+  }
   if (!action) return;
   event.preventDefault();
   const values = Object.fromEntries(new FormData(form));
