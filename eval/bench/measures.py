@@ -22,6 +22,7 @@ from ingest.formats import read_paths
 from ingest.records import Record
 
 _PEER = Path(__file__).with_name("peer.py")
+_WARM_UP = "Downloads are not timed."
 _QUESTIONS = 100
 _EMBEDDED_ALONE = 2000  # abstracts
 
@@ -46,7 +47,9 @@ def ingest_costs(files: Sequence[Path], size: int, folder: Path, peer_python: Pa
         raise InputError(f"{library} exists already. Choose an empty folder.")
     size = _write_records(files, size, records)
     add = (*ABSTRACTS, "add", records, "--library", library)
-    LocalEmbedder().vectors(["Downloads are not timed."])
+    LocalEmbedder().vectors([_WARM_UP])
+    if peer_python:
+        run(peer_python, _PEER, theirs, "ask", _WARM_UP)
     ours = run(*add)
     peer = run(peer_python, _PEER, theirs, "add", records) if peer_python else None
     yield Measure("abstracts added", size)
