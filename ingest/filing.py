@@ -30,25 +30,28 @@ def stored_form(record: Record) -> RecordData:
 class Filing:
     def __init__(self, library: Library) -> None:
         self._library = library
-        self.cleaned = lru_cache(_REMEMBERED)(clean_record)
+        self._cleaned = lru_cache(_REMEMBERED)(clean_record)
         self._derived = lru_cache(_REMEMBERED)(self._derive)
 
     def file(self, edit: Edit, import_id: int, record: Record) -> Outcome:
-        data, cleaned = stored_form(record), self.cleaned(record)
-        outcome = Outcome.DUPLICATE
-        record_id = edit.find_record(record_digest(data))
-        if record_id is None:
-            number, group = self._home(edit, cleaned) or (edit.new_paper(data), [])
-            before = edit.paper(number)
-            record_id = edit.add_record(number, data)
-            after = self._save(edit, number, [*group, cleaned])
-            if before is None or not before.abstract:
-                outcome = Outcome.ADDED
-            elif _content(before) != _content(after):
-                outcome = Outcome.UPDATED
-        outcome = outcome if cleaned.abstract else Outcome.NO_ABSTRACT
+        data = stored_form(record)
+        if (record_id := edit.find_record(record_digest(data))) is None:
+            record_id, outcome = self._file_new(edit, data, self._cleaned(record))
+        else:  # not cleaned again, which would be half the time of a repeated import
+            outcome = Outcome.NO_ABSTRACT if Outcome.NO_ABSTRACT in edit.outcomes_of(record_id) else Outcome.DUPLICATE
         edit.link(import_id, record_id, outcome)
         return outcome
+
+    def _file_new(self, edit: Edit, data: RecordData, cleaned: Record) -> tuple[int, Outcome]:
+        number, group = self._home(edit, cleaned) or (edit.new_paper(data), [])
+        before = edit.paper(number)
+        record_id = edit.add_record(number, data)
+        after = self._save(edit, number, [*group, cleaned])
+        if not cleaned.abstract:
+            return record_id, Outcome.NO_ABSTRACT
+        if before is None or not before.abstract:
+            return record_id, Outcome.ADDED
+        return record_id, Outcome.UPDATED if _content(before) != _content(after) else Outcome.DUPLICATE
 
     def refile(self, edit: Edit, number: int) -> None:
         """Derive a paper afresh from its records. It may be gone, or fall apart if what joined them is."""
@@ -91,7 +94,7 @@ class Filing:
 
     def _restored(self, data: RecordData) -> Record:
         fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in data.items()}
-        return self.cleaned(Record(**fields))
+        return self._cleaned(Record(**fields))
 
     def _save(self, edit: Edit, number: int, group: list[Record]) -> Paper:
         paper, keys, chunks = self._derived(tuple(group), edit.embedder)

@@ -76,9 +76,7 @@ def _add_feed(library: Library, feed: Feed, on_progress: Callable[[Progress], No
                 background.enter_context(library.following())
             failed += [item for item in items if isinstance(item, Failure)]
             if records := [item for item in items if isinstance(item, Record)]:
-                has_abstracts = any([filing.cleaned(record).abstract for record in records])  # noqa: C419 (cleans all)
-                file_batch = partial(_file_batch, filing, feed, records, has_abstracts and feed.format != SAMPLE_FORMAT)
-                import_id, filed, sample_removed = edit(library, file_batch)
+                import_id, filed, sample_removed = edit(library, partial(_file_batch, filing, feed, records))
                 outcomes.update(filed)
                 if sample_removed:
                     notes.append("The built-in sample was removed, now that the library has papers of your own.")
@@ -96,15 +94,15 @@ def _add_feed(library: Library, feed: Feed, on_progress: Callable[[Progress], No
     )
 
 
-def _file_batch(
-    filing: Filing, feed: Feed, records: list[Record], replaces_sample: bool, draft: Edit
-) -> tuple[int, list[Outcome], bool]:
+def _file_batch(filing: Filing, feed: Feed, records: list[Record], draft: Edit) -> tuple[int, list[Outcome], bool]:
+    import_id = draft.begin_import(feed.name, feed.format)
+    outcomes = [filing.file(draft, import_id, record) for record in records]
+    replaces_sample = feed.format != SAMPLE_FORMAT and set(outcomes) != {Outcome.NO_ABSTRACT}
     samples = draft.imports_of_format(SAMPLE_FORMAT) if replaces_sample else []
     for sample in samples:
         for number in draft.drop_import(sample):
             filing.refile(draft, number)
-    import_id = draft.begin_import(feed.name, feed.format)
-    return import_id, [filing.file(draft, import_id, record) for record in records], bool(samples)
+    return import_id, outcomes, bool(samples)
 
 
 def describe(report: FileReport) -> str:

@@ -83,6 +83,9 @@ class Edit:
     def link(self, import_id: int, record: int, outcome: str) -> None:
         self.db.execute("INSERT OR IGNORE INTO imported VALUES (?, ?, ?)", (import_id, record, outcome))
 
+    def outcomes_of(self, record: int) -> list[str]:
+        return self._column("SELECT outcome FROM imported WHERE record = ?", record)
+
     def records_of(self, paper: int) -> dict[int, RecordData]:
         rows = self.db.execute("SELECT id, data FROM records WHERE paper = ? ORDER BY id", (paper,))
         return {record: json.loads(zlib.decompress(data)) for record, data in rows}
