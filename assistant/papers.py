@@ -51,6 +51,11 @@ class Hit:
     score: float
 
 
+def quoted_label(paper: Paper) -> str:
+    """To stand inside a sentence of ours."""
+    return paper.label if paper.label in paper.names else f"“{paper.label.rstrip('.')}”"
+
+
 def flags(paper: Paper) -> list[str]:
     """Warnings that go with a paper wherever it is shown."""
     marks = {"retracted": paper.retracted, "cut off": paper.truncated, "model-written sample": paper.sample}

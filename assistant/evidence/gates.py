@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from assistant.evidence.weighing import Option, coverage
 from assistant.evidence.weights import Features, score
 from assistant.library import Library
+from assistant.papers import Paper
 from assistant.questions.kinds import Kind
 from assistant.questions.mentions import Standing
 from assistant.questions.targeting import Retrieved, blended
@@ -64,11 +65,18 @@ def stated_features(
         "rarest_absent": max(absent, default=0.0),
         "thing_absent": sum(stem not in present for stem in thing) / len(thing) if thing else 0.0,
         "particular_absent": float(any(name_key(word.removesuffix("s")) not in name_key(text) for word in particulars)),
+        "object_absent": float(bool(absent_objects(nameless, best.quote.paper))),
         "wants_amount": wants.amount,
         "wants_name": wants.name,
         "wants_reason": wants.reason,
         "pointed_at": float(pointed_at),
     }
+
+
+def absent_objects(nameless: str, paper: Paper) -> list[str]:
+    """As "cannabis" in "the score for cannabis?". Verbs are often put another way; what is asked about seldom is."""
+    objects = re.findall(r"\b(?:for|of|on|in|with) ([^\W\d_]{4,})(?=\W*$| (?:was|were|is|are|did|does|do)\b)", nameless)
+    return [word for word in objects if not set(stems(word)) <= set(stems(f"{full_text(paper)} total average general"))]
 
 
 def sure_features(order: Sequence[tuple[Option, float]], wants: Wants) -> Features:

@@ -4,18 +4,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from assistant.answers import Layout, Status
 from assistant.evidence.facts import is_stated
 from assistant.evidence.gates import match_features
 from assistant.evidence.quotes import Evidence, Quote, quotes_of
+from assistant.evidence.records import unmentioning_evidence
 from assistant.evidence.refusals import nothing_fits, short_label
 from assistant.evidence.roles import roles, summary
 from assistant.evidence.weighing import coverage, ranked, weigh
 from assistant.evidence.weights import chance
 from assistant.library import Library
-from assistant.models.embedder import LocalEmbedder
 from assistant.models.reranker import relevance
 from assistant.papers import Paper
 from assistant.questions.scope import describe_filter
@@ -25,10 +23,13 @@ from assistant.words import stems
 
 MATCH = 0.35
 ROUND = 16  # papers reranked before asking whether to go deeper
+_UNRELATED = -7.0  # the reranker's logit
+_MOST_WORDS = 0.6
+_LACKING = re.compile(
+    r"(?:not|never|don't|didn't|did not) (?:use|mention|discuss|involve|cover) ((?:[\w-]+ ?){1,4})", re.I
+)
 _MAX_LISTED = 30
 _MAX_REVIEWED = 6
-_MAX_SENSES = 5
-_SAME_SENSE = 0.3  # mean cosine between the contexts of two uses
 _COMPARISON_WORDS = frozenset(
     stems(
         "compare comparison contrast differ difference different diffrence versus similar similarity common basically "
@@ -47,14 +48,22 @@ def matching(library: Library, retrieved: Retrieved, stages: Stages) -> tuple[li
     going = True
     while going and len(judged) < len(retrieved.candidates) and len(matches) <= _MAX_LISTED:
         judged += reranked(topic, retrieved.candidates[len(judged) : len(judged) + ROUND], stages)
-        chances = {c.number: chance("match", match_features(rarity, c, judged[:ROUND])) for c in judged}
+        chances = {c.number: _chance_of_match(rarity, c, judged[:ROUND]) for c in judged}
         matches = sorted((c for c in judged if chances[c.number] >= MATCH), key=lambda c: -chances[c.number])
         going = any(chances[c.number] >= MATCH for c in judged[-ROUND // 2 :])
     return matches[:_MAX_LISTED], len(matches) > _MAX_LISTED or (going and len(judged) >= 5 * ROUND)
 
 
+def _chance_of_match(rarity: dict[str, float], candidate: Candidate, first_round: Sequence[Candidate]) -> float:
+    """The fitted model compares candidates with each other. Where none fits, that would make them all matches."""
+    features = match_features(rarity, candidate, first_round)
+    return 0.0 if candidate.relevance < _UNRELATED and features["coverage"] < _MOST_WORDS else chance("match", features)
+
+
 def list_evidence(library: Library, retrieved: Retrieved, stages: Stages) -> Evidence:
     inquiry = retrieved.inquiry
+    if lacking := _LACKING.fullmatch(inquiry.subject):
+        return unmentioning_evidence(library, inquiry, lacking[1])
     matches, more = matching(library, retrieved, stages)
     if not matches:
         return nothing_fits(replace(retrieved, candidates=()))
@@ -119,47 +128,6 @@ def comparison_evidence(library: Library, retrieved: Retrieved, stages: Stages) 
                     f"The abstract of {short_label(candidate.paper)} may not address this, so it is summarised."
                 )
     return Evidence(inquiry, Status.ANSWERED, tuple(quotes), layout=Layout.COMPARISON, notes=tuple(notes))
-
-
-def sense_evidence(retrieved: Retrieved) -> Evidence | None:
-    """One use of the word for each group of like contexts; None unless there are several groups."""
-    inquiry = retrieved.inquiry
-    term = " ".join(stems(inquiry.subject))
-    uses = []
-    for candidate in retrieved.candidates[:40]:
-        uses += [quote for quote in quotes_of(candidate.paper) if f" {term} " in f" {' '.join(stems(quote.text))} "][:1]
-    if len(uses) < 2:
-        return None
-    contexts = [re.sub(re.escape(inquiry.subject), "", quote.text, flags=re.IGNORECASE) for quote in uses]
-    vectors = LocalEmbedder().vectors(
-        [f"{context} {quote.paper.abstract[:400]}" for context, quote in zip(contexts, uses, strict=True)]
-    )
-    likeness = vectors @ vectors.T
-    groups = _grouped(likeness)
-    if len(groups) < 2:
-        return None
-    typical = [max(group, key=lambda i: (not uses[i].cut_off, likeness[i, group].sum())) for group in groups]
-    sizes = ", ".join(str(len(group)) for group in groups[:_MAX_SENSES])
-    message = (
-        f"“{inquiry.subject}” is used in {len(groups)} different contexts here. An example of each (papers: {sizes}):"
-    )
-    if len(groups) > _MAX_SENSES:
-        message = f"“{inquiry.subject}” is used in many contexts here. An example of the commonest (papers: {sizes}):"
-    quotes = tuple(uses[i] for i in typical[:_MAX_SENSES])
-    return Evidence(inquiry, Status.ANSWERED, quotes, message=message, layout=Layout.LIST)
-
-
-def _grouped(likeness: np.ndarray) -> list[list[int]]:
-    """Average-linkage clustering; the largest group first."""
-    groups = [[i] for i in range(len(likeness))]
-    while len(groups) > 1:
-        pairs = ((likeness[np.ix_(a, b)].mean(), a, b) for i, a in enumerate(groups) for b in groups[:i])
-        closest, a, b = max(pairs)
-        if closest < _SAME_SENSE:
-            break
-        groups.remove(a)
-        b += a
-    return sorted(groups, key=len, reverse=True)
 
 
 def _on_topic(topic: str, rarity: dict[str, float], paper: Paper) -> Quote:

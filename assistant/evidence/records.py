@@ -1,6 +1,8 @@
 """Answers from the catalog: a greeting, a count, an overview, who wrote a paper."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from assistant.answers import Status
 from assistant.evidence.quotes import Evidence
@@ -13,6 +15,7 @@ from assistant.questions.scope import describe_filter
 from assistant.surveys.topics import topics
 
 _MAX_LISTED = 20
+_MAX_TALLIED = 5
 _FIELDS = {
     "authors": "who wrote it",
     "year": "its year",
@@ -27,7 +30,11 @@ def library_evidence(library: Library, inquiry: Inquiry) -> Evidence:
     scope = describe_filter(inquiry.filter)
     count = f"Your library has {len(numbers):,} paper{'s' * (len(numbers) != 1)}{' ' * bool(scope)}{scope}"
     papers: list[Paper] = []
-    if inquiry.kind is Kind.GREETING:
+    if inquiry.kind is Kind.OVERVIEW and inquiry.subject and numbers:
+        return _tally(library, inquiry, numbers)
+    if inquiry.kind is Kind.GREETING and inquiry.subject.lower().startswith(("thank", "ok", "bye")):
+        message = "Glad to help. Ask again whenever you like."
+    elif inquiry.kind is Kind.GREETING:
         message = (
             f"Hello! {count}. Ask for a fact, a summary, a comparison or which papers cover a subject, and I will "
             "quote the abstracts."
@@ -52,10 +59,43 @@ def library_evidence(library: Library, inquiry: Inquiry) -> Evidence:
     return Evidence(inquiry, Status.ABOUT_LIBRARY, papers=tuple(papers), message=message)
 
 
+def unmentioning_evidence(library: Library, inquiry: Inquiry, words: str) -> Evidence:
+    """No sentence can back an absence, so this is a fact of the catalog."""
+    having = set(library.keywords.with_all_words(words))
+    numbers = [number for number in library.catalog.select(inquiry.filter) if number not in having]
+    papers = tuple(library.catalog.papers(numbers[:_MAX_LISTED]).values())
+    heading = f"Abstracts without the words “{words}”: {len(numbers):,}. They may put it another way, or leave it out."
+    heading += f" The list is cut after the first {_MAX_LISTED}." * (len(numbers) > _MAX_LISTED)
+    message = "\n".join([heading, *(f"• {paper.label} [{at}]" for at, paper in enumerate(papers, 1))])
+    return Evidence(inquiry, Status.ABOUT_LIBRARY, papers=papers, message=message)
+
+
+def _tally(library: Library, inquiry: Inquiry, numbers: list[int]) -> Evidence:
+    """The oldest or newest papers, or the commonest venues or authors."""
+    papers: list[Paper] = []
+    if inquiry.subject in ("venues", "authors"):
+        counts = Counter(
+            name
+            for paper in library.catalog.stream(numbers)
+            for name in (paper.authors if inquiry.subject == "authors" else filter(None, [paper.venue]))
+        )
+        heading = f"The commonest {inquiry.subject}, as the records spell them, with their numbers of papers:"
+        lines = [f"• {name}: {count:,}" for name, count in counts.most_common(_MAX_TALLIED)]
+    else:
+        year = (min if inquiry.subject == "oldest" else max)(library.catalog.years(numbers), default=-1)
+        chosen = library.catalog.select(replace(inquiry.filter, year_from=year, year_to=year))
+        papers = list(library.catalog.papers(chosen[:_MAX_TALLIED]).values())
+        heading = f"The {inquiry.subject} year is {year}, with {len(chosen):,} paper{'s' * (len(chosen) != 1)}"
+        heading += ", such as:" if len(chosen) > len(papers) else ":"
+        lines = [f"• {paper.label} [{at}]" for at, paper in enumerate(papers, 1)]
+    message = "\n".join([heading, *lines]) if lines else "The records don't say. Add an export that has these details."
+    return Evidence(inquiry, Status.ABOUT_LIBRARY, papers=tuple(papers), message=message)
+
+
 def record_evidence(inquiry: Inquiry, papers: Sequence[Paper]) -> Evidence:
     facts = [_fact(paper, inquiry.subject) for paper in papers]
     lines = [
-        f"{short_label(paper)} [{number}] {fact}."
+        f"{short_label(paper)} [{number}] {fact.rstrip('.')}."
         if fact
         else (
             f"{short_label(paper)} [{number}] is here, but its record doesn't give {_FIELDS[inquiry.subject]}. "
@@ -70,11 +110,13 @@ def record_evidence(inquiry: Inquiry, papers: Sequence[Paper]) -> Evidence:
 def _fact(paper: Paper, field: str) -> str | None:
     separator = "; " if any("," in author for author in paper.authors) else ", "
     identifiers = {"DOI": paper.doi, "arXiv id": paper.arxiv_id, "PMID": paper.pmid, "link": paper.url}
+    identifiers |= {"link": None} if paper.doi else {}
     wording, value = {
-        "authors": ("is by", separator.join(paper.authors).rstrip(".")),
+        "authors": ("is by", separator.join(paper.authors)),
         "year": ("is from", paper.year),
         "venue": ("appeared in", paper.venue),
         "link": ("has the", ", ".join(f"{name} {value}" for name, value in identifiers.items() if value)),
         "title": ("is titled", paper.title and f"“{paper.title}”"),
     }[field]
-    return f"{wording} {value}" if value else None
+    dated = f" ({paper.year})" if paper.year and field in ("authors", "venue") else ""
+    return f"{wording} {value}{dated}" if value else None

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from assistant.answers import Status
-from assistant.evidence.quotes import Evidence
+from assistant.evidence.quotes import Evidence, Quote
 from assistant.library import Library
-from assistant.papers import Paper
+from assistant.papers import Paper, quoted_label
 from assistant.questions.inquiry import Inquiry
 from assistant.questions.mentions import nearest_names
 from assistant.questions.scope import describe_filter
@@ -14,10 +14,11 @@ from assistant.questions.targeting import Retrieved
 _NEAR = -6.0  # the reranker's logit below which a paper is not even worth pointing at
 
 
-def not_stated(inquiry: Inquiry, papers: Sequence[Paper]) -> Evidence:
+def not_stated(inquiry: Inquiry, papers: Sequence[Paper], nearest: Quote | None = None) -> Evidence:
     marks = " and ".join(f"{short_label(paper)} [{number}]" for number, paper in enumerate(papers, 1))
     lead = f"The abstract of {marks} doesn't" if len(papers) == 1 else f"The abstracts of {marks} don't"
     message = f"{lead} seem to say. The full paper may, but only abstracts are read here."
+    message += f" The nearest it comes is: “{nearest.text}”" if nearest else ""
     return Evidence(inquiry, Status.NOT_STATED, papers=tuple(papers), message=message)
 
 
@@ -46,4 +47,4 @@ def nothing_fits(retrieved: Retrieved) -> Evidence:
 
 
 def short_label(paper: Paper) -> str:
-    return paper.names[0] if paper.names else f"“{paper.label}”"
+    return paper.names[0] if paper.names else quoted_label(paper)

@@ -12,6 +12,12 @@ FIGURE = re.compile(
     r"twenty|half|twice|doubl\w+|tripl\w+|hundreds?|thousands?|millions?|orders? of magnitude)\b",
     re.IGNORECASE,
 )
+OWN_AIM = re.compile(
+    r"\b(?:we|this (?:\w+ )?(?:study|paper|review|work)) (?:\w+ )?(?:aim|sought)|"
+    r"\b(?:the|our) (?:\w+ )?(?:aim|objective|purpose|goal)s? (?:of (?:this|the present|our) |(?:was|is|were) to)|"
+    r"^(?:aim|objective|purpose)s?:? to ",
+    re.IGNORECASE,
+)
 _CUES = {
     "introduces": r"\b(?:we|this (?:\w+ )?(?:paper|work|study|article|thesis|review|"
     r"treatise))\b,?(?: \w+){0,3}? (?:propos|present|introduc|develop|describ|"
@@ -33,7 +39,7 @@ _CUES = {
     "setup": r"\b(?:evaluat|experiment|tested|benchmark|dataset|validat|across)",
     "means": r"\b(?:by \w+ing|via|through|using|uses|employs?|leverag\w+|based on|which)\b",
     "cause": r"\b(?:because|due to|since|as a result|owing|caus\w+|stems?|leads? to|trace)\b",
-    "link": r"https?://|\bcode (?:is|and|will)\b|\bregist(?:ered|ration)\b",
+    "link": r"https?://|\bcode (?:is|and|will)\b|\bregist(?:ered|ration)\b|^(?:funding|key ?words)\b.{0,12}:",
     "statistics": r"\bp ?[<=>]|\bCI\b|±|\+/-",
 }
 
@@ -44,7 +50,7 @@ def roles(paper: Paper) -> list[dict[str, float]]:
     texts = sentences(paper.abstract)
     cues = [{name: float(bool(re.search(cue, text, re.IGNORECASE))) for name, cue in _CUES.items()} for text in texts]
     naming = [i for i, text in enumerate(texts) if any(name in text for name in paper.names)]
-    introducing = [i for i, cue in enumerate(cues) if cue["introduces"]]
+    introducing = [i for i, cue in enumerate(cues) if cue["introduces"] or OWN_AIM.search(texts[i])]
     opener = next(iter([i for i in naming if i in introducing] or naming or introducing), 0)
     concluding = next(
         (
@@ -88,7 +94,9 @@ def summary(paper: Paper, max_words: int) -> list[Quote]:
     ]
     chosen = [opener]
     ranked = sorted(later, key=as_finding, reverse=True)
-    for quote in [*ranked[:1], *later[:1], *ranked[1:]]:
+    # After an aim come the methods; after "we present X" comes how it works, which is worth a sentence.
+    how = [] if OWN_AIM.search(opener.text) else later[:1]
+    for quote in [*ranked[:1], *how, *ranked[1:]]:
         if quote not in chosen and len(chosen) < 3 and sum(q.words for q in chosen) + quote.words <= max_words:
             chosen.append(quote)
     return sorted(chosen, key=lambda quote: quote.index)

@@ -3,16 +3,18 @@
 from dataclasses import replace
 
 from assistant.answers import Layout, Status
-from assistant.evidence.facts import MAX_WORDS, fact_evidence, finding_evidence
+from assistant.evidence.facts import fact_evidence
+from assistant.evidence.findings import finding_evidence, named_finding_evidence
 from assistant.evidence.gates import found_features
-from assistant.evidence.lists import comparison_evidence, list_evidence, review_evidence, sense_evidence
-from assistant.evidence.quotes import Evidence
+from assistant.evidence.lists import comparison_evidence, list_evidence, review_evidence
+from assistant.evidence.meanings import definition_evidence, sense_evidence
+from assistant.evidence.quotes import MAX_WORDS, Evidence
 from assistant.evidence.records import library_evidence, record_evidence
 from assistant.evidence.refusals import no_such_paper, nothing_fits
 from assistant.evidence.roles import summary
 from assistant.evidence.weights import chance
 from assistant.library import Library
-from assistant.questions.kinds import COMPARING, Kind
+from assistant.questions.kinds import COMPARING, FOUND_ABOUT, Kind
 from assistant.questions.targeting import Retrieved, retrieve
 from assistant.retrieval import Stages
 from assistant.words import stems
@@ -47,10 +49,13 @@ def select(library: Library, retrieved: Retrieved, stages: Stages) -> Evidence:
             return sense_evidence(retrieved) or select(library, retrieve(library, as_fact, stages), stages)
         case Kind.FOREIGN if not retrieved.settled:
             return Evidence(inquiry, Status.NOT_FOUND, message=_ENGLISH_ONLY)
-    return _refusal(library, retrieved, stages) or _about_papers(library, retrieved, stages)
+    means_a_paper = bool(inquiry.followed) or any(mention.certain for mention in inquiry.mentions)
+    if not means_a_paper and (defined := definition_evidence(library, inquiry)):
+        return defined
+    return _refusal(library, retrieved) or _about_papers(library, retrieved, stages)
 
 
-def _refusal(library: Library, retrieved: Retrieved, stages: Stages) -> Evidence | None:
+def _refusal(library: Library, retrieved: Retrieved) -> Evidence | None:
     inquiry = retrieved.inquiry
     if retrieved.settled:
         return None
@@ -76,8 +81,10 @@ def _about_papers(library: Library, retrieved: Retrieved, stages: Stages) -> Evi
         )
         layout = Layout.LIST if len(papers) > 1 else Layout.PROSE
         return Evidence(inquiry, Status.ANSWERED, quotes, layout=layout, notes=notes)
-    if inquiry.kind is Kind.YES_NO and not retrieved.settled:
+    if (inquiry.kind is Kind.YES_NO and not retrieved.settled) or FOUND_ABOUT.match(inquiry.text):
         evidence = finding_evidence(library, retrieved, stages)
+    elif inquiry.kind is Kind.YES_NO:
+        evidence = named_finding_evidence(library, retrieved, stages)
     else:
         evidence = fact_evidence(library, retrieved, stages)
     unmatched = [f"No abstract in your library mentions “{mention.typed}”." for mention in inquiry.unknown]

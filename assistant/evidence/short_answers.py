@@ -6,9 +6,10 @@ from itertools import takewhile
 
 from assistant.evidence.gates import sure_features
 from assistant.evidence.roles import FIGURE
-from assistant.evidence.weighing import Option
+from assistant.evidence.weighing import Option, counts
 from assistant.evidence.weights import chance
-from assistant.questions.wants import wants_of
+from assistant.questions.wants import Wants, wants_of
+from assistant.retrieval import full_text
 from assistant.words import STOP_WORDS, stems
 
 SURE = 0.7
@@ -26,8 +27,19 @@ _BASELINE = re.compile(
 
 def short_answer(order: Sequence[tuple[Option, float]], question: str) -> str | None:
     wants = wants_of(question)
-    short = None if wants.reason else whole_phrase(order[0][0], wants.thing)
+    short = (
+        None if wants.reason or _measures_something_else(order[0][0], wants) else whole_phrase(order[0][0], wants.thing)
+    )
     return short if short and chance("sure", sure_features(order, wants)) >= SURE else None
+
+
+def _measures_something_else(option: Option, wants: Wants) -> bool:
+    """Asked for an amount, the reader takes any figure at hand: "N = 74" for the mean age."""
+    if not wants.amount or wants.unit or not wants.thing:
+        return False
+    if wants.count:
+        return not counts(option.quote.text[option.span_start :], wants.thing)
+    return not set(stems(wants.thing)) & set(stems(full_text(option.quote.paper)))
 
 
 def whole_phrase(option: Option, thing: str) -> str | None:

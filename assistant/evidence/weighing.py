@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from assistant.abbreviations import with_long_forms
 from assistant.evidence.quotes import Quote, quotes_of
 from assistant.evidence.roles import FIGURE, roles
 from assistant.evidence.weights import Features, score
@@ -88,18 +89,14 @@ def _promising(candidate: Candidate, readings: dict[int, Reading], rarity: dict[
 
 def weigh_findings(library: Library, question: str, candidate: Candidate, stages: Stages) -> list[Option]:
     """For a yes/no question. The reranker alone picks "The aim was to determine whether ...", so roles count too."""
-    quotes = quotes_of(candidate.paper)
+    paper, role = candidate.paper, roles(candidate.paper)
+    quotes = [quote for quote in quotes_of(paper) if not role[quote.index]["link"]] or quotes_of(paper)
     logits = relevance(question, [quote.text for quote in quotes]) if stages.reranker else [0.0] * len(quotes)
     rarity = library.keywords.rarity(stems(question))
+    overlaps = [coverage(rarity, with_long_forms(quote.text, paper.abstract)) for quote in quotes]
     return [
-        Option(
-            quote,
-            candidate,
-            "",
-            0,
-            {"relevance": logit / 5, "overlap": coverage(rarity, quote.text), **roles(quote.paper)[quote.index]},
-        )
-        for quote, logit in zip(quotes, logits, strict=True)
+        Option(quote, candidate, "", 0, {"relevance": logit / 5, "overlap": overlap, **role[quote.index]})
+        for quote, logit, overlap in zip(quotes, logits, overlaps, strict=True)
     ]
 
 
@@ -154,6 +151,12 @@ def _is_near(sentence: str, pattern: str, thing: str) -> bool:
     return False
 
 
+def counts(text: str, thing: str) -> bool:
+    """As "20 illicit drugs" does for "how many drugs?", and "drugs were scored out of 100 points" doesn't."""
+    following = (" ".join(text[figure.end() :].split()[:4]) for figure in FIGURE.finditer(text))
+    return any(set(stems(words)) & set(stems(thing)) for words in following)
+
+
 def _paper_features(candidate: Candidate, best: Candidate) -> dict[str, float]:
     return {
         "paper_score": candidate.score - best.score,
@@ -193,6 +196,7 @@ def _fit(sentence: str, span: str, question: str, wants: Wants) -> dict[str, flo
         "amount_near_thing": wants.amount * float(_is_near(sentence, FIGURE.pattern, wants.thing)),
         "count_for_a_name": wants.name * float(bool(FIGURE.match(span))),
         "span_echoes": sum(stem in stems(question) for stem in span_stems) / len(span_stems) if span_stems else 1.0,
+        "counts_the_thing": wants.count * (1.0 if counts(sentence, wants.thing) else -1.0),
         "has_asked_figure": float(bool(asked & set(FIGURE.findall(sentence)))),
     }
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from assistant.answers import Status, Turn
 from assistant.library import Library
-from assistant.papers import Filter, Paper
+from assistant.papers import Filter, Paper, quoted_label
 from assistant.questions.kinds import COMPARING, Kind, classify, is_whole_question, without_filler
 from assistant.questions.mentions import Mention, Standing, find_mentions
 from assistant.questions.scope import scoped
@@ -68,7 +68,8 @@ class Inquiry:
     def without_names_of(self, papers: Sequence[Paper]) -> str:
         """Result sentences often omit the method's name, so the name must not decide among sentences."""
         text = self.text
-        for name in sorted((name for paper in papers for name in paper.names), key=len, reverse=True):
+        names = [*(name for paper in papers for name in paper.names), *(m.name for m in self.mentions if m.cites)]
+        for name in sorted(names, key=len, reverse=True):
             name = rf"(?<![\w-]){re.escape(name)}(?![\w-])"
             text = re.sub(rf"(?:\b[Tt]he )?{name}'s", "its", text)
             text = re.sub(rf"(?<=\bthe ){name} (?=\w)", "", text, flags=re.IGNORECASE)  # "the X kernel"
@@ -90,6 +91,8 @@ def understand(library: Library, request: Request, stages: Stages) -> Inquiry:
 def _with_names(library: Library, inquiry: Inquiry) -> Inquiry:
     text = re.sub(r"[^\0-\u03ff\u2010-\u2027]+", " ", inquiry.text) if inquiry.kind is Kind.FOREIGN else inquiry.text
     mentions = find_mentions(library, text)
+    if inquiry.kind is Kind.RECORD:  # "DOI" is the field that is asked for, not a paper
+        mentions = [mention for mention in mentions if mention.typed.lower() not in ("doi", "pmid", "arxiv")]
     owned = [mention for mention in mentions if mention.standing is Standing.OWNED]
     notes = [f"Assuming you mean {m.name}." for m in owned if name_key(m.name) != name_key(m.typed)]
     several = [mention for mention in mentions if mention in owned or (mention.certain and mention.papers)]
@@ -103,7 +106,11 @@ def _with_names(library: Library, inquiry: Inquiry) -> Inquiry:
         kind, meant = Kind.COMPARE, several[:2]
     elif len(meant) > 1 and kind is not Kind.REVIEW:
         meant = [mention for mention in meant if not _AS_BASELINE.search(text[: mention.start])][:1] or meant[:1]
-    notes += [f"{len(m.papers)} papers use the name {m.name}." for m in meant if m in owned and len(m.papers) > 1]
+    notes += [
+        f"{len(m.papers)} papers fit “{m.name}”." if m.cites else f"{len(m.papers)} papers use the name {m.name}."
+        for m in meant
+        if m in owned and len(m.papers) > 1
+    ]
     named = library.catalog.papers(n for m in meant for n in (m.papers[:4] if m in owned else m.papers[:1]))
     for mention in reversed(meant):
         text = text[: mention.start] + mention.name + text[mention.end :]
@@ -198,7 +205,7 @@ def _picked(library: Library, inquiry: Inquiry, ordinal: re.Match[str], history:
         return inquiry
     text = inquiry.text.replace(ordinal[0], "it", 1)
     kind, subject = classify(text)
-    notes = (f"Assuming you mean {next(iter(chosen.values())).label.rstrip('.')}.",)
+    notes = (f"Assuming you mean {quoted_label(next(iter(chosen.values())))}.",)
     return replace(inquiry, kind=kind, subject=subject, text=text, named=chosen, notes=notes)
 
 

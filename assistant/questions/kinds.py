@@ -4,7 +4,7 @@ import re
 from enum import StrEnum
 
 from assistant.questions.wants import wants_of
-from assistant.words import STOP_WORDS
+from assistant.words import STOP_WORDS, stems
 
 
 class Kind(StrEnum):
@@ -55,6 +55,23 @@ _OVERVIEW = _pattern(
     rf"(?:give me )?(?:an? )?overview(?: of {_THESE})?|(?:summari[sz]e|describe) {_THESE}|"
     rf"what {_PAPERS} (?:do (?:i|you|we) have|are (?:there|{_HERE}))"
 )
+_WHICH_IS = r"(?:(?:what|which|who)(?:'s| is| are)? )?(?:the |my )?"
+_IN_IT = rf"(?: (?:{_HERE}|(?:in|of) {_THESE}))?"
+_OFTEN = r"(?:most (?:frequent|common|prolific)|commonest|top|main)"
+_MOST = r"(?:\w+ ){1,2}(?:the )?(?:most(?: often| frequent(?:ly)?| common| papers)?)"
+_TALLIES = {
+    "oldest": _pattern(
+        rf"{_WHICH_IS}(?:(?:oldest|earliest) (?:paper|study|one)|(?:paper|study) is (?:the )?oldest){_IN_IT}"
+    ),
+    "newest": _pattern(
+        rf"{_WHICH_IS}(?:(?:newest|latest|most recent) (?:paper|study|one)|(?:paper|study) is (?:the )?(?:newest|"
+        rf"most recent)){_IN_IT}"
+    ),
+    "venues": _pattern(rf"{_WHICH_IS}(?:{_OFTEN} (?:journal|venue)s?|(?:journal|venue)s? {_MOST}){_IN_IT}"),
+    "authors": _pattern(
+        rf"{_WHICH_IS}(?:{_OFTEN} authors?|authors? {_MOST}|(?:wrote|has) (?:the )?most papers){_IN_IT}"
+    ),
+}
 _REVIEW = _pattern(
     r"(?:write|draft|compose|give me)(?: me)?(?: an?| the)?(?: (?:short|brief|quick|literature|\w+-\w+))* "
     r"(?:related[- ]work|review|paragraph|overview|survey)(?: paragraph| section)?"
@@ -69,7 +86,7 @@ _LIST = _pattern(
     r"^(?:which|how many) (?:ones|of (?:them|these|those))\b(?P<among>.*)|"
     r"^who (?:works|has worked|writes) on (?P<field>.*)"
 )
-_COUNT_IN_A_PAPER = _pattern(r"how many \w+ (?:did|does|met|(?:was|were) (?!about|on|publ))")
+_COUNT_IN_A_PAPER = _pattern(r"how many \w+ (?:did|does|met|(?:was|were) (?!about|on|publ)|.*\b(?:in it|its)\b)")
 _LIST_VERB = _pattern(
     rf"^(?: (?:that|which|are|is|were|do|there|have|{_HERE}|published)(?!\S))*"
     r"(?: (?:related|deals?|dealing|focus(?:ing)?|look(?:ing)?|talk(?:ing)?|"
@@ -103,12 +120,14 @@ _MEANING = _pattern(
 _SUMMARY = _pattern(
     r"(?:what(?:'s|s| is| are| was)(?: the (?:main |key )?(?:idea|point|gist|findings?|results?|"
     r"contributions?) (?:behind|of))?|"
-    r"summari[sz]e|(?:give me |write )?(?:a |the )?(?:summary|gist|idea) of|tl;?dr(?: of| on)?|tell me(?: more)? about|"
+    r"summari[sz]e|(?:give me |write )?(?:a |the )?(?:\w+ )?(?:summary|gist|idea) of|"
+    r"tl;?dr(?: of| on)?|tell me(?: more)? about|"
     r"more (?:on|about)|describe|explain|define|"
     r"what (?:does|did|do)(?=.* (?:do|find|show|propose|conclude)$)) "
     r"(?P<subject>.+?)(?: (?:about|for|do|find|show|propose|conclude|exactly|briefly|please|"
     r"in (?:a nutshell|short|brief)))*"
 )
+FOUND_ABOUT = _pattern(r"what (?:did|does|do) .+ (?:find|conclude) (?:about|on|regarding) ")
 COMPARING = _pattern(
     r"\b(?:compar\w*|contrast|diff?e?r\w*|vs|versus|same|similar\w*|alike|in common|each|both|or|better|"
     r"worse|than|which)\b"
@@ -118,6 +137,8 @@ _SIDES = _pattern(
     r"to|vs\.?) (?P<b>.+)|"
     r"how do(?:es)? (?P<c>.+?) (?:and (?P<d>.+?) (?:differ|compare)|(?:differ from|compare (?:to|with)) (?P<e>.+))"
 )
+_ASKS = rf"(?:(?:in|on|at|by|to|for|from|with) )?{_WH}\b"
+_SECOND_QUESTION = _pattern(rf"(?:,? and|\?(?: and)?) (?={_ASKS})")
 _OPEN_QUESTION = _pattern(
     rf"(?:^|[:;,.?–—-] )(?:(?:and|in|on|at|by|to|for|from|of|with|over|under|during) )?{_WH}\b|"
     rf"\b(?:what|which)\s+\w+(?: \w+)?\W*$|\b{_WH}\W*$|^(?:name|list|give|explain)\b"
@@ -142,11 +163,13 @@ def classify(question: str) -> tuple[Kind, str]:
     """The kind, and the part of the question that it is about. Names and history may still change the kind."""
     bare = question.strip(" ?!.？！。")
     if _GREETING.fullmatch(bare):
-        return Kind.GREETING, ""
+        return Kind.GREETING, bare
     if is_foreign(question):
         return Kind.FOREIGN, question
     if _COUNT.fullmatch(bare):
         return Kind.COUNT, ""
+    if tally := next((name for name, pattern in _TALLIES.items() if pattern.fullmatch(bare)), None):
+        return Kind.OVERVIEW, tally
     if _OVERVIEW.fullmatch(bare):
         return Kind.OVERVIEW, ""
     if review := _REVIEW.fullmatch(bare):
@@ -174,6 +197,16 @@ def classify(question: str) -> tuple[Kind, str]:
 def compared_sides(question: str) -> tuple[str, ...]:
     sides = _SIDES.fullmatch(question.strip(" ?!."))
     return tuple(side for side in sides.groups() if side) if sides else ()
+
+
+def question_halves(question: str) -> list[str]:
+    """ "How long does it take, and on which GPU?" is two questions."""
+    parts = _SECOND_QUESTION.split(question, maxsplit=1)
+    return (
+        [f"{parts[0]}?", parts[1]]
+        if len(parts) > 1 and re.match(_ASKS, parts[0], re.IGNORECASE) and all(map(stems, parts))
+        else [question]
+    )
 
 
 def is_whole_question(question: str) -> bool:

@@ -11,6 +11,7 @@ from assistant.library import Library
 from assistant.models.reranker import everyday_words, is_everyday_word
 from assistant.names import is_coined
 from assistant.papers import Paper
+from assistant.questions.citations import cited_papers
 from assistant.words import STOP_WORDS, name_key, stems
 
 _WORD = re.compile(r"[^\W_](?:[\w+*]|[-.&](?=\w))*")
@@ -38,13 +39,17 @@ class Mention:
     name: str = ""  # as the library spells it
     certain: bool = False  # surely meant as the name of one piece of work
     is_subject: bool = False
+    cites: bool = False  # by author, not by the name of a method
 
 
 def find_mentions(library: Library, question: str) -> list[Mention]:
     words = list(_WORD.finditer(question))
     runs = [(a, b) for size in range(_LONGEST_NAME, 0, -1) for a, b in zip(words, words[size - 1 :], strict=False)]
     owners = library.catalog.named({name_key(question[a.start() : b.end()]) for a, b in runs})
-    mentions: list[Mention] = []
+    mentions = [
+        Mention(start, end, question[start:end], Standing.OWNED, tuple(papers), question[start:end], True, cites=True)
+        for start, end, papers in cited_papers(library, question)
+    ]
 
     def is_free(start: int, end: int) -> bool:
         return all(end <= other.start or start >= other.end for other in mentions)

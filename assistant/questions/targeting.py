@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from assistant.library import Library
-from assistant.papers import Paper
+from assistant.papers import Paper, quoted_label
 from assistant.questions.inquiry import Inquiry
 from assistant.questions.kinds import Kind, compared_sides
 from assistant.questions.mentions import Standing
@@ -16,6 +16,7 @@ _DEPTH = 8
 _LIST_POOL = 80
 _RERANKER_SPAN = 12  # logits that are worth the whole range of the hybrid score
 _NO_RETRIEVAL = (Kind.GREETING, Kind.COUNT, Kind.OVERVIEW)
+_RECORD_WORDS = re.compile(r"^.*?\b(?:of|for|to|wrote|authored) the |\b(?:paper|study)\b\W*$", re.IGNORECASE)
 _SEEKS_A_PAPER = re.compile(
     r"\b(?:a|any|another|other) (?:paper|study|work|abstract)\b|"
     r"\b(?:about|in) the (?:[\w-]+ ){0,3}(?:paper|study|work|method|one) (?:on|that|for|about)\b",
@@ -54,7 +55,7 @@ def retrieve(library: Library, inquiry: Inquiry, stages: Stages) -> Retrieved:
     allowed = library.allowed(inquiry.filter)
     followed = {n: paper for n, paper in inquiry.followed.items() if allowed is None or n in allowed}
     if followed and not _changes_topic(library, inquiry, followed, stages):
-        labels = " and ".join(paper.label.rstrip(".") for paper in followed.values())
+        labels = " and ".join(map(quoted_label, followed.values()))
         kind = Kind.COMPARE if len(followed) > 1 and inquiry.kind is not Kind.RECORD else inquiry.kind
         note = (
             f"Assuming you mean {labels}." if len(followed) < 3 else "Assuming you mean the papers of the last answer."
@@ -70,6 +71,8 @@ def retrieve(library: Library, inquiry: Inquiry, stages: Stages) -> Retrieved:
     if inquiry.request.standalone and inquiry.refers_back:
         inquiry = replace(inquiry, text=inquiry.request.standalone)
     query = inquiry.subject if inquiry.kind is Kind.SUMMARY else inquiry.text
+    if inquiry.kind is Kind.RECORD:
+        query = _RECORD_WORDS.sub("", query) or query
     return Retrieved(inquiry, tuple(_best(library, inquiry, query, stages)))
 
 

@@ -25,7 +25,8 @@ _THING = re.compile(
 _WH = r"(?:(?:in|on|at|by|to|for|from|with|beyond) )?(?:what|which|how|why|who|where|when)\b"
 _DESCRIPTION_FIRST = re.compile(rf"(?P<description>.+)(?:[:?.,]| [-–—]) (?P<asked>{_WH}.+)", re.IGNORECASE)
 _DESCRIPTION_LAST = re.compile(
-    r"(?<=[nyfr] )the (?:[\w-]+ ){0,3}(?:paper|study|work|article) (?:on|about|that|which|where|of|\w+ing) .+",
+    r"(?<=[nyfr] )the (?:[\w-]+ ){0,3}(?:paper|study|work|article) (?:on|about|that|which|where|of|\w+ing) .+|"
+    r"(?<=in )the (?:[\w-]+ ){1,5}(?:paper|study)\W*$",
     re.IGNORECASE,
 )
 _UNITS = {
@@ -45,10 +46,11 @@ class Wants:
     reason: float
     thing: str  # "GPU models" in "Which GPU models were used?"
     unit: str
+    count: float  # "how many"
 
 
 def wants_of(question: str) -> Wants:
-    question = question.lower()
+    question = re.sub(r"\b(\w+) (to|by) \1\b", r"\1-\2-\1", question.lower())  # "end to end" is one word
     asking = re.split(r"[:?.] (?=\w)|, (?=what|which|how|why)| - ", question)
     clause = next(
         (part for part in reversed(asking) if re.search(r"\b(?:what|which|how|why|who|where|when)\b", part)), asking[-1]
@@ -60,8 +62,17 @@ def wants_of(question: str) -> Wants:
     reason = bool(re.search(_REASON, clause) or (re.match(_REASON, question) and not re.search(_HOW_MUCH, clause)))
     amount = bool(re.search(_HOW_MUCH, clause)) or (not reason and bool(re.search(rf"\b(?:{_MEASURES})\b", thing)))
     name = not amount and not reason and bool(re.search(r"\b(?:what|which|who|where)\b", clause) or len(words) <= 4)
-    unit = next((unit for unit, cue in _UNITS.items() if re.search(cue, clause)), "") if amount else ""
-    return Wants(float(amount), float(name), float(reason and not amount), "" if reason else thing, unit)
+    # "At what batch size is it faster?" asks for no factor.
+    telling = thing if phrase and thing and "how much" not in phrase[0] else clause
+    unit = next((unit for unit, cue in _UNITS.items() if re.search(cue, telling)), "") if amount else ""
+    return Wants(
+        float(amount),
+        float(name),
+        float(reason and not amount),
+        "" if reason else thing,
+        unit,
+        float("how many" in clause and bool(thing)),
+    )
 
 
 def without_description(question: str) -> str:

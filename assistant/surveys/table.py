@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from assistant.answers import Citation
 from assistant.errors import InputError
 from assistant.evidence.facts import is_stated
+from assistant.evidence.parts import Found, part_asked, part_of
 from assistant.evidence.short_answers import short_answer
-from assistant.evidence.weighing import Option, ranked, weigh
+from assistant.evidence.weighing import ranked, weigh
 from assistant.library import Library
 from assistant.limits import MAX_TABLE_PAPERS, MAX_TABLE_QUESTIONS, checked_text
 from assistant.models.cores import usable_cores
@@ -44,18 +45,26 @@ def table_rows(library: Library, paper_ids: Sequence[str], questions: Sequence[s
 def _rows(library: Library, candidates: list[Candidate], questions: list[str]) -> Iterator[Row]:
     for at in range(0, len(candidates), usable_cores()):
         batch = candidates[at : at + usable_cores()]
-        columns = [weigh(library, question, question, batch, ALL_STAGES) for question in questions]
+        columns = [_column(library, question, batch) for question in questions]
         for row, candidate in enumerate(batch, at + 1):
-            own = ([option for option in options if option.candidate is candidate] for options in columns)
-            yield Row(
-                candidate.paper,
-                tuple(_cell(library, q, options, row) for q, options in zip(questions, own, strict=True)),
-            )
+            found = (column.get(candidate.number) for column in columns)
+            yield Row(candidate.paper, tuple(_cell(q, own, row) for q, own in zip(questions, found, strict=True)))
 
 
-def _cell(library: Library, question: str, options: list[Option], row: int) -> Cell:
-    order = ranked(options, "sentence")
-    if not is_stated(library, question, order):
+def _column(library: Library, question: str, batch: list[Candidate]) -> dict[int, Found]:
+    part = part_asked(question)
+    column = {c.number: found for c in batch if part and (found := part_of(c.paper, part))}
+    unread = [candidate for candidate in batch if candidate.number not in column]
+    options = weigh(library, question, question, unread, ALL_STAGES) if unread else []
+    for candidate in unread:
+        order = ranked([option for option in options if option.candidate is candidate], "sentence")
+        if is_stated(library, question, order):
+            column[candidate.number] = order[0][0].quote, short_answer(order, question)
+    return column
+
+
+def _cell(question: str, found: Found | None, row: int) -> Cell:
+    if found is None:
         return Cell(question)
-    quote = order[0][0].quote
-    return Cell(question, short_answer(order, question), Citation(row, *quote.span, quote.text), quote.cut_off)
+    quote, short = found
+    return Cell(question, short, Citation(row, *quote.span, quote.text), quote.cut_off)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from assistant.abbreviations import with_long_forms
 from assistant.answers import Support
 from assistant.evidence.quotes import Quote, quotes_of
 from assistant.evidence.weights import chance
@@ -10,6 +11,7 @@ from assistant.models.embedder import LocalEmbedder
 from assistant.models.reranker import is_everyday_word
 from assistant.names import is_coined
 from assistant.papers import Paper
+from assistant.questions.citations import without_citation_of
 from assistant.retrieval import full_text
 from assistant.verification.doubts import weigh_doubts
 from assistant.verification.figures import figures, same_amount
@@ -31,6 +33,8 @@ class Check:
 
 def check(statement: str, papers: Sequence[Paper]) -> Check:
     """The statement may draw on all the papers given."""
+    for paper in papers:
+        statement = without_citation_of(paper, statement)
     quotes = nearest_quotes(statement, papers)
     if any(quote.cut_off and fold(statement).endswith(fold(quote.text)[-20:]) for quote in quotes):
         return Check(Support.UNVERIFIED, "It repeats a sentence that is cut off in the abstract.", quotes[:1])
@@ -48,8 +52,7 @@ def check(statement: str, papers: Sequence[Paper]) -> Check:
     likelihood = chance("supported", doubts.features)
     if likelihood < CONFIRMED or doubts.has_aside:
         if doubts.misplaced and (likelihood < REFUTED or doubts.features["rival_lead"] > _PLAINLY_MISPLACED):
-            reason = "The abstract gives {} for something else; for this it seems to give {}.".format(*doubts.misplaced)
-            return Check(Support.REJECTED, reason, quotes[:2])
+            return Check(Support.REJECTED, f"The abstract gives {doubts.misplaced} for something else.", quotes[:2])
         if likelihood < REFUTED and doubts.contradicted:
             return Check(Support.REJECTED, "The abstract seems to say otherwise.", quotes[:2])
         return Check(Support.UNVERIFIED, "No sentence of the abstract could be confirmed to say this.", quotes[:2])
@@ -72,7 +75,7 @@ def nearest_quotes(statement: str, papers: Sequence[Paper]) -> tuple[Quote, ...]
     quotes = [quote for paper in papers for quote in quotes_of(paper)]
     vectors = LocalEmbedder().vectors([statement, *(quote.text for quote in quotes)])
     cosines = dict(zip(quotes, (vectors[1:] @ vectors[0]).tolist(), strict=True))
-    words = {quote: set(stems(quote.text)) for quote in quotes}
+    words = {quote: set(stems(with_long_forms(quote.text, quote.paper.abstract))) for quote in quotes}
     weights = {
         stem: 1 / holders for stem in stems(statement) if (holders := sum(stem in own for own in words.values()))
     }

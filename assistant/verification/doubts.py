@@ -33,7 +33,7 @@ class Doubts:
     confirming: list[tuple[Quote, ...]]  # the choices of sentences that it follows from, the fewest first
     contradicted: bool
     has_aside: bool  # a clause that neither follows from the abstract nor uses its words
-    misplaced: tuple[str, str] | None  # a figure of the statement, and the paper's own figure for that
+    misplaced: str | None  # a figure of the statement that another of the paper's fits better
 
 
 def weigh_doubts(statement: str, quotes: tuple[Quote, ...]) -> Doubts:
@@ -68,7 +68,7 @@ def weigh_doubts(statement: str, quotes: tuple[Quote, ...]) -> Doubts:
         [choice for choice, j in zip(choices, wholes, strict=True) if j.entailment > 0 or j is best],
         max(judgement.contradiction for judgement in judged) > 0,
         any(j.entailment < 0 and _strangeness(c, paper) >= 0.5 for c, j in zip(clauses, parts, strict=True)),
-        (_shown(statement, rivalry.claim), _shown(paper.abstract, rivalry.rival)) if rivalry and is_misplaced else None,
+        _shown(statement, rivalry.claim) if rivalry and is_misplaced else None,
     )
 
 

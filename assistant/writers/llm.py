@@ -7,8 +7,7 @@ from dataclasses import replace
 
 from assistant.answers import Answer, Citation, Layout, Source, Statement, Support, Withheld, Writer
 from assistant.errors import ModelError
-from assistant.evidence.facts import MAX_WORDS
-from assistant.evidence.quotes import Evidence
+from assistant.evidence.quotes import MAX_WORDS, Evidence
 from assistant.library import Library
 from assistant.models.llm import is_overlong, reply_to, stream_reply
 from assistant.names import is_coined

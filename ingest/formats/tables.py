@@ -50,7 +50,10 @@ def read_rows(rows: Iterator[Row], abstract_column: str | None, notes: list[str]
     if "abstract" not in columns:
         if abstract_column or _has_unclaimed_prose(cells[position + 1 :], {*chain(*columns.values())}):
             raise UnreadableError(_no_abstract_column(cells[position:], abstract_column))
-        notes.append("It has no column of abstracts. Export it again with them, or name one with --abstract-column.")
+        names = ", ".join(filter(None, header[:40]))
+        notes.append(
+            f"It has no column of abstracts. Export it again with them, or name one with --abstract-column: {names}."
+        )
     width = _width(header, cells[position + 1 :])
     if width > len(header) and "abstract" in columns:
         notes.append("Its rows have one cell more than its header, so the columns after the abstract were left out.")

@@ -31,3 +31,8 @@ def test_abbreviations_and_decimals_do_not_end_a_sentence():
     text = "Smith et al. saw 2.5 mg (e.g. Fig. 2) in E. coli. mRNA levels rose."
     assert len(sentences("It agrees with torch._int_mm in all tests.")) == 1
     assert sentences(text) == ["Smith et al. saw 2.5 mg (e.g. Fig. 2) in E. coli.", "mRNA levels rose."]
+
+
+def test_the_last_item_of_a_list_ends_with_its_sentence():
+    text = "It has two parts: (1) A counter of moss. (2) A map of walls. Both were tested. They work."
+    assert sentences(text)[-3:] == ["(2) A map of walls.", "Both were tested.", "They work."]

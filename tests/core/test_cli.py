@@ -48,7 +48,9 @@ def test_a_week_with_a_library(tmp_path):
         ["p4"],
     ]
     assert "Only a title" in abstracts(folder, "list", "--no-abstract").stdout
-    assert abstracts(folder, "export", "--format", "ris", "-o", tmp_path / "all.ris").returncode == 0
+    assert abstracts(folder, "export", "-o", tmp_path / "all.ris").returncode == 0
+    assert (tmp_path / "all.ris").read_text().startswith("TY  - ")
+    assert abstracts(folder, "export", "-o", tmp_path / "all.xlsx").returncode == 2
     assert abstracts_json(folder, "remove", "--import", report["import_id"]) == {"removed": 2}
     assert abstracts_json(folder, "add", tmp_path / "all.ris")["files"][0]["added"] == 2
     assert abstracts_json(folder, "rebuild")["papers"] == 5

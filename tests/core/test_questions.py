@@ -5,6 +5,8 @@ import pytest
 from assistant import Filter, InputError, Turn, ask
 from assistant.names import paper_names
 from assistant.questions.kinds import classify
+from assistant.questions.spelling import spelled_as_in
+from assistant.questions.wants import wants_of
 from eval.grading import citations_hold
 from ingest.records import Record
 from tests.helpers import add
@@ -50,6 +52,7 @@ def labels(answer):
         ("When did symptoms first appear?", "fact"),
         ("Give me the sample size of the survey", "fact"),
         ("TwinQuant: speedup?", "fact"),
+        ("Give me a quick summary of MossNet", "summary"),
         ("Does TNF-α bind κB sites?", "yes_no"),
     ],
 )
@@ -78,6 +81,33 @@ def test_a_name_however_it_is_typed(sample, name):
     assert "H100, H200, B200, B300" in answer.short_answer
 
 
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("sequnce", "sequence"),
+        ("seqeunce", "sequence"),
+        ("alkene", "alkene"),
+        ("typical", "typical"),
+        ("asymmetric",) * 2,
+    ],
+)
+def test_a_slip_is_mended_but_no_other_word(typed, read):
+    assert spelled_as_in("A symmetric sequence of atypical alkane chains.", f"Which {typed}?") == f"Which {read}?"
+
+
+@pytest.mark.parametrize(
+    ("question", "thing", "is_a_factor"),
+    [
+        ("What batch size were its speedups measured at?", "batch size", False),
+        ("What's the end to end speedup?", "end-to-end speedup", True),
+        ("How much faster is it?", "faster", True),
+    ],
+)
+def test_the_amount_that_is_asked_for(question, thing, is_a_factor):
+    wants = wants_of(question)
+    assert (wants.amount, wants.thing, wants.unit == "factor") == (1, thing, is_a_factor)
+
+
 def test_a_figure_keeps_its_bound_and_baseline(sample):
     assert (
         converse(sample, "How much faster are the fused SwiGLU kernels?").short_answer
@@ -101,7 +131,7 @@ def test_lists_and_comparisons(sample):
 @pytest.mark.parametrize(
     ("questions", "words", "note"),
     [
-        (["How much faster are the fused SwiGLU kernels?", "on which GPU?"], "H100", "Assuming you mean Most large"),
+        (["How much faster are the fused SwiGLU kernels?", "on which GPU?"], "H100", "Assuming you mean “Most large"),
         (["Compare TwinQuant and SPEAR", "the second one?"], "presents SPEAR", "Assuming you mean SPEAR"),
         (
             ["Compare TwinQuant and SPEAR", "the second one?", "and the first?"],

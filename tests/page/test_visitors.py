@@ -123,8 +123,11 @@ def test_an_ambiguous_table_is_settled_in_the_page(open_page, tmp_path):
         reader = open_page(empty.url)
         reader.show("Library")
         reader.page.get_by_label("Add files").set_input_files(table)
+        expect(reader.page.locator(".import")).to_contain_text("with the field below: Title, Gist")
         reader.page.get_by_label("Column of abstracts").fill("Gist")
-        reader.page.get_by_label("Add files").set_input_files(table)
+        with reader.page.expect_file_chooser() as chooser:
+            reader.press("Choose the file again")
+        chooser.value.set_files(table)
         expect(reader.page.locator(".papers")).to_contain_text("240 shaded walls")
         expect(reader.page.get_by_label("Column of abstracts")).to_have_count(0)
         reader.page.close()

@@ -1,6 +1,7 @@
 """Adding papers from the page. An import belongs to the library, not to a tab: it carries on through a reload."""
 
 import logging
+import re
 import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -113,9 +114,15 @@ class Adding:
 
     def _follow(self, visit: Visit, job: _Job) -> Iterator[Update]:
         while not job.done.is_set():
-            yield {Region.IMPORT: render("import", job=job, describe=describe)}
+            yield {Region.IMPORT: render("import", job=job, describe=describe, in_page_words=_in_page_words)}
             job.done.wait(_REFRESH)
-        yield {Region.IMPORT: render("import", job=job, describe=describe)} | self._shelf.listing(visit)
+        yield {
+            Region.IMPORT: render("import", job=job, describe=describe, in_page_words=_in_page_words)
+        } | self._shelf.listing(visit)
+
+
+def _in_page_words(remark: str) -> str:
+    return re.sub("--abstract-column|--encoding", "the field below", remark)
 
 
 def _read_and_delete(files: list[Path], encoding: str | None, abstract_column: str | None) -> Iterator[Feed]:

@@ -26,7 +26,7 @@ _NO_PAPERS = "No papers to show. Add some with `abstracts add FILE`, or widen th
 
 
 def ask(
-    question: str,
+    question: Annotated[list[str], typer.Argument(metavar="QUESTION")],
     year_from: YearFrom = None,
     year_to: YearTo = None,
     author: Author = None,
@@ -45,7 +45,10 @@ def ask(
         hint_at_model(opened.settings)
         if opened.settings.chroma_url:
             opened.catch_up()
-        answer = answer_question(opened, question, filter=filter_of(opened, year_from, year_to, author, paper))
+        if opened.catalog.is_empty():
+            tell(f"There are no papers in {opened.settings.library}.")
+        only = filter_of(opened, year_from, year_to, author, paper)
+        answer = answer_question(opened, " ".join(question), filter=only)
     if as_json:
         print_json(answer)
     else:

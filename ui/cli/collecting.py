@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from assistant.errors import InputError
 from ui.cli.files import write_file
 from ui.cli.options import (
     AsJson,
@@ -31,6 +32,7 @@ ImportId = Annotated[
     int | None, typer.Option("--import", metavar="N", help="An import, as `abstracts imports` numbers them.")
 ]
 _FAILURES_SHOWN = 20
+_EXPORTS = {"": "bibtex", ".bib": "bibtex", ".ris": "ris", ".csv": "csv", ".jsonl": "jsonl"}
 
 
 def add(
@@ -162,7 +164,10 @@ def remove(
 
 
 def export(
-    format_: Annotated[Literal["bibtex", "ris", "csv", "jsonl"], typer.Option("--format")] = "bibtex",
+    format_: Annotated[
+        Literal["bibtex", "ris", "csv", "jsonl"] | None,
+        typer.Option("--format", help="Default: by the output's extension, else bibtex."),
+    ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="A file, in place of standard output.")] = None,
     year_from: YearFrom = None,
     year_to: YearTo = None,
@@ -173,10 +178,14 @@ def export(
     """Write the papers as BibTeX, RIS, CSV or JSON Lines."""
     from ingest.formats.export import ExportFormat, export_papers
 
+    chosen = format_ or _EXPORTS.get(output.suffix.lower() if output else "")
+    if chosen is None:
+        raise typer.BadParameter("Name the file .bib, .ris, .csv or .jsonl, or choose with --format.")
     with open_library(library) as opened:
-        chunks = export_papers(
-            opened.papers(filter_of(opened, year_from, year_to, author, paper)), ExportFormat(format_)
-        )
+        only = filter_of(opened, year_from, year_to, author, paper)
+        if not opened.catalog.select(only):
+            raise InputError("There are no papers to export. Widen the filter, or add some with `abstracts add FILE`.")
+        chunks = export_papers(opened.papers(only), ExportFormat(chosen))
         if output:
             write_file(output, chunks)
             tell(f"Saved {output}")

@@ -35,7 +35,8 @@ def paper_text(paper: Paper) -> Text:
     text = plain(paper.label, "bold")
     for flag in flags(paper):
         text.append(f" ({flag})", "not bold red" if flag == "retracted" else "not bold yellow")
-    details = " · ".join(filter(None, (byline(paper), paper.url, f"id {paper.id}")))
+    address = f"https://doi.org/{paper.doi}" if paper.doi else paper.url
+    details = " · ".join(filter(None, (byline(paper), address, f"id {paper.id}")))
     return Text.assemble(text, "\n", plain(details, "dim"))
 
 
