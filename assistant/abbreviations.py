@@ -16,7 +16,8 @@ def abbreviations(abstract: str) -> dict[str, str]:
         short = re.sub(r"(?<=[A-Z])s$", "", match[1])
         letters = re.findall("[a-z]", short.lower())
         words = abstract[max(match.start() - 200, 0) : match.start()].split()
-        for size in range(1, min(len(letters) + 3, len(words)) + 1):
+        initials = [word[0].lower() for word in words[-len(letters) :]]  # "multiple myeloma (MM)" is not "myeloma"
+        for size in range(len(letters) if initials == letters else 1, min(len(letters) + 3, len(words)) + 1):
             long = " ".join(words[-size:])
             if words[-size].lower() not in STOP_WORDS and _has_in_order(long.lower(), letters):
                 found.setdefault(short, long)

@@ -26,6 +26,11 @@ def fold(text: str) -> str:
     return " ".join(_WORD.findall(text.casefold()))
 
 
+def without_initials(author: str) -> str:
+    """Folded, and ending in the surname: of "Lovelace, Ada", "Ada Lovelace" and "Lovelace AA" alike."""
+    return fold(re.sub(r"(?: [A-Z]{1,3}\.?)+$", "", author.partition(",")[0]))
+
+
 def spell_greek(text: str) -> str:
     """μCUTLASS is typed muCUTLASS, and TNF-α TNF-alpha."""
     return _GREEK.sub(lambda letter: unicodedata.name(letter[0]).split()[-1].lower().replace("lamda", "lambda"), text)

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from assistant.names import paper_names
 from assistant.papers import Paper
-from assistant.words import fold
+from assistant.words import fold, without_initials
 from ingest.cleaning import is_truncated
 from ingest.records import Record
 
@@ -110,9 +110,7 @@ def _likeness(a: str | None, b: str | None) -> float | None:
 
 
 def _surnames(record: Record) -> set[str]:
-    """Of "Lovelace, Ada", "Ada Lovelace" and "Lovelace AA" alike."""
-    names = (re.sub(r"(?: [A-Z]{1,3}\.?)+$", "", author.partition(",")[0]) for author in record.authors)
-    return {word for name in names for word in fold(name).split()[-1:]}
+    return {word for author in record.authors for word in without_initials(author).split()[-1:]}
 
 
 def _name_words(record: Record) -> set[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from assistant.answers import Layout, Status
 from assistant.evidence.gates import absent_objects, stated_features
-from assistant.evidence.parts import part_asked, part_of
+from assistant.evidence.parts import part_of
 from assistant.evidence.quotes import Evidence, within_budget
 from assistant.evidence.refusals import not_stated
 from assistant.evidence.short_answers import short_answer
@@ -12,7 +12,7 @@ from assistant.evidence.weighing import Option, ranked, weigh
 from assistant.evidence.weights import chance
 from assistant.library import Library
 from assistant.questions.kinds import Kind, question_halves
-from assistant.questions.spelling import spelled_as_in
+from assistant.questions.spelling import slips, spelled_as_in
 from assistant.questions.targeting import Retrieved, blended
 from assistant.questions.wants import wants_of, without_description
 from assistant.retrieval import Candidate, Stages, full_text
@@ -62,7 +62,7 @@ def fact_evidence(library: Library, retrieved: Retrieved, stages: Stages) -> Evi
     if retrieved.settled and len(retrieved.candidates) == 1:
         if len(halves := question_halves(nameless)) > 1:
             return _half_by_half(library, retrieved, halves, stages)
-        if (part := part_asked(nameless)) and (found := part_of(retrieved.candidates[0].paper, part)):
+        if found := part_of(retrieved.candidates[0].paper, nameless):
             return Evidence(inquiry, Status.ANSWERED, found[:1], short_answer=found[1])
     order = ranked(fact_options(library, retrieved, stages), "sentence")
     if retrieved.settled and len(retrieved.candidates) > 1:  # papers that share a name: each answers for itself
@@ -84,6 +84,8 @@ def fact_evidence(library: Library, retrieved: Retrieved, stages: Stages) -> Evi
     unknown = [mention.typed for mention in inquiry.unknown]  # these get a note of their own
     absent = absent_objects(nameless, quotes[0].paper) if is_pointed_at(retrieved) else []
     notes = tuple(f"The abstract doesn't use the word “{word}”." for word in absent if word not in unknown)
+    mended = slips(full_text(retrieved.candidates[0].paper), inquiry.text)
+    notes += tuple(f"Reading “{typed}” as “{word}”." for typed, word in mended.items())
     short = short_answer(order, nameless) if inquiry.kind is Kind.FACT and not absent else None
     return Evidence(inquiry, Status.ANSWERED, quotes, short_answer=short, notes=notes)
 

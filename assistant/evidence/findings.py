@@ -17,7 +17,9 @@ _FAR_NEARER = 0.4  # of the question's words
 def finding_evidence(library: Library, retrieved: Retrieved, stages: Stages) -> Evidence:
     best = contenders(retrieved)[0]
     speaking = [
-        c for c in contenders(retrieved, PAPERS_QUOTED) if c is best or c.relevance >= max(best.relevance - 2.5, 1)
+        c
+        for c in contenders(retrieved, PAPERS_QUOTED)
+        if c is best or retrieved.settled or c.relevance >= max(best.relevance - 2.5, 1)
     ]
     question = nameless_question(retrieved) if retrieved.settled else retrieved.inquiry.text
     findings = [_findings(weigh_findings(library, question, candidate, stages)) for candidate in speaking]

@@ -1,17 +1,16 @@
-"""Evidence across papers: which papers match, how they compare, and what a word means in each."""
+"""The papers that match a subject: as a list, or for a related-work paragraph."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from assistant.answers import Layout, Status
-from assistant.evidence.facts import is_stated
+from assistant.evidence.census import unmentioning_evidence
 from assistant.evidence.gates import match_features
 from assistant.evidence.quotes import Evidence, Quote, quotes_of
-from assistant.evidence.records import unmentioning_evidence
-from assistant.evidence.refusals import nothing_fits, short_label
+from assistant.evidence.refusals import nothing_fits
 from assistant.evidence.roles import roles, summary
-from assistant.evidence.weighing import coverage, ranked, weigh
+from assistant.evidence.weighing import coverage
 from assistant.evidence.weights import chance
 from assistant.library import Library
 from assistant.models.reranker import relevance
@@ -26,17 +25,10 @@ ROUND = 16  # papers reranked before asking whether to go deeper
 _UNRELATED = -7.0  # the reranker's logit
 _MOST_WORDS = 0.6
 _LACKING = re.compile(
-    r"(?:not|never|don't|didn't|did not) (?:use|mention|discuss|involve|cover) ((?:[\w-]+ ?){1,4})", re.I
+    r"(?:not|never|don't|didn't|did not) (?:use|mention|discuss|involve|cover) ([\w-]+(?: [\w-]+){0,3})", re.I
 )
 _MAX_LISTED = 30
 _MAX_REVIEWED = 6
-_COMPARISON_WORDS = frozenset(
-    stems(
-        "compare comparison contrast differ difference different diffrence versus similar similarity common basically "
-        "idea thing paper approach method two work way main key mix keep tell explain summarise higher lower "
-        "better worse get"
-    )
-)
 
 
 def matching(library: Library, retrieved: Retrieved, stages: Stages) -> tuple[list[Candidate], bool]:
@@ -96,38 +88,6 @@ def review_evidence(library: Library, retrieved: Retrieved, stages: Stages) -> E
     quotes = tuple(quote for paper in papers for quote in summary(paper, 75)[:2])
     notes = (f"This covers {len(papers)} paper{'s' * (len(papers) != 1)}.",)
     return Evidence(inquiry, Status.ANSWERED, quotes, layout=Layout.LIST, notes=notes)
-
-
-def comparison_evidence(library: Library, retrieved: Retrieved, stages: Stages) -> Evidence:
-    """Each paper's word on the aspect asked about, or with none its summary."""
-    inquiry, papers = retrieved.inquiry, [candidate.paper for candidate in retrieved.candidates]
-    described = not inquiry.named and not inquiry.followed
-    names = {
-        stem
-        for mention in inquiry.mentions
-        if mention.certain and inquiry.named.keys() & set(mention.papers)
-        for stem in stems(mention.typed)
-    }
-    quotes: list[Quote] = []
-    notes = [
-        f"There is no paper on “{m.typed}” in your library." for m in inquiry.unknown if m.certain and inquiry.named
-    ]
-    words = re.findall(r"[\w-]+", inquiry.without_names_of(papers))
-    aspect = " ".join(word for word in words if not set(stems(word)) <= _COMPARISON_WORDS | names)
-    if described or not aspect:
-        quotes = [quote for paper in papers for quote in summary(paper, 100)]
-    else:
-        options = weigh(library, aspect, aspect, retrieved.candidates, stages)
-        for candidate in retrieved.candidates:
-            order = ranked([option for option in options if option.candidate is candidate], "sentence")
-            if is_stated(library, aspect, order):
-                quotes += [option.quote for rank, (option, p) in enumerate(order[:2]) if not rank or p > 0.15]
-            else:
-                quotes += summary(candidate.paper, 80)
-                notes.append(
-                    f"The abstract of {short_label(candidate.paper)} may not address this, so it is summarised."
-                )
-    return Evidence(inquiry, Status.ANSWERED, tuple(quotes), layout=Layout.COMPARISON, notes=tuple(notes))
 
 
 def _on_topic(topic: str, rarity: dict[str, float], paper: Paper) -> Quote:

@@ -17,7 +17,7 @@ from assistant.words import stems
 _PAPERS_READ = 40
 _MAX_SENSES = 5
 _SAME_SENSE = 0.3  # mean cosine between the contexts of two uses
-_WHAT_IS = re.compile(r"(?:what(?:'s| is| are)|define) (?:an? )?(?!the )((?:[\w-]+ ?){1,4})\W*", re.IGNORECASE)
+_WHAT_IS = re.compile(r"(?:what(?:'s| is| are)|define) (?:an? )?(?!the )([\w-]+(?: [\w-]+){0,3})\W*", re.IGNORECASE)
 
 
 def definition_evidence(library: Library, inquiry: Inquiry) -> Evidence | None:

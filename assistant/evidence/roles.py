@@ -39,7 +39,8 @@ _CUES = {
     "setup": r"\b(?:evaluat|experiment|tested|benchmark|dataset|validat|across)",
     "means": r"\b(?:by \w+ing|via|through|using|uses|employs?|leverag\w+|based on|which)\b",
     "cause": r"\b(?:because|due to|since|as a result|owing|caus\w+|stems?|leads? to|trace)\b",
-    "link": r"https?://|\bcode (?:is|and|will)\b|\bregist(?:ered|ration)\b|^(?:funding|key ?words)\b.{0,12}:",
+    "link": r"https?://|\bcode (?:is|and|will)\b|\b(?:trial|study|review|protocol) (?:is|was) registered\b|"
+    r"^(?:\w+ ){0,2}(?:registration|funding|key ?words)\b.{0,12}:",
     "statistics": r"\bp ?[<=>]|\bCI\b|±|\+/-",
 }
 

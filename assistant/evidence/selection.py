@@ -3,20 +3,22 @@
 from dataclasses import replace
 
 from assistant.answers import Layout, Status
+from assistant.evidence.census import library_evidence
+from assistant.evidence.comparisons import comparison_evidence
 from assistant.evidence.facts import fact_evidence
 from assistant.evidence.findings import finding_evidence, named_finding_evidence
 from assistant.evidence.gates import found_features
-from assistant.evidence.lists import comparison_evidence, list_evidence, review_evidence
+from assistant.evidence.lists import list_evidence, review_evidence
 from assistant.evidence.meanings import definition_evidence, sense_evidence
 from assistant.evidence.quotes import MAX_WORDS, Evidence
-from assistant.evidence.records import library_evidence, record_evidence
+from assistant.evidence.records import record_evidence
 from assistant.evidence.refusals import no_such_paper, nothing_fits
 from assistant.evidence.roles import summary
 from assistant.evidence.weights import chance
 from assistant.library import Library
 from assistant.questions.kinds import COMPARING, FOUND_ABOUT, Kind
 from assistant.questions.targeting import Retrieved, retrieve
-from assistant.retrieval import Stages
+from assistant.retrieval import Stages, full_text
 from assistant.words import stems
 
 FOUND = 0.5
@@ -81,7 +83,9 @@ def _about_papers(library: Library, retrieved: Retrieved, stages: Stages) -> Evi
         )
         layout = Layout.LIST if len(papers) > 1 else Layout.PROSE
         return Evidence(inquiry, Status.ANSWERED, quotes, layout=layout, notes=notes)
-    if (inquiry.kind is Kind.YES_NO and not retrieved.settled) or FOUND_ABOUT.match(inquiry.text):
+    topic = FOUND_ABOUT.match(inquiry.text)
+    studied = topic and any(set(stems(topic[1])) <= set(stems(full_text(paper))) for paper in papers)
+    if studied or (inquiry.kind is Kind.YES_NO and not retrieved.settled):
         evidence = finding_evidence(library, retrieved, stages)
     elif inquiry.kind is Kind.YES_NO:
         evidence = named_finding_evidence(library, retrieved, stages)

@@ -1,6 +1,7 @@
 """BM25 over whole papers, in tantivy. Derived from the catalog."""
 
 import math
+import re
 import threading
 from collections.abc import Sequence
 from pathlib import Path
@@ -83,15 +84,22 @@ class Keywords:
         return position or START, index.searcher()
 
     def search(self, text: str, top: int, only: Filter, allowed: NDArray[np.int64] | None) -> dict[int, float]:
-        """`allowed` is the filter's papers. A range of years alone is quicker to test here than to list."""
+        """`allowed` is the filter's papers."""
         query = Query.boolean_query([(Occur.Should, self._term(stem)) for stem in stems(text)[:_MAX_TERMS]])
         if allowed is not None:
-            if only.author or only.papers is not None:
-                limit = Query.term_set_query(self._schema, "number", allowed.tolist())
-            else:
-                limit = Query.range_query(self._schema, "year", FieldType.Integer, only.year_from, only.year_to)
-            query = Query.boolean_query([(Occur.Must, query), (Occur.Must, Query.const_score_query(limit, 0))])
+            limits = [(Occur.Must, Query.const_score_query(limit, 0)) for limit in self._limits(only, allowed)]
+            query = Query.boolean_query([(Occur.Must, query), *limits])
         return self._run(query, top)
+
+    def _limits(self, only: Filter, allowed: NDArray[np.int64]) -> list[Query]:
+        """Years and a lone surname may pass thousands of papers, and are quicker to test here than to list."""
+        surname = indexable(only.author or "")
+        if only.papers is not None or (only.author and not re.fullmatch(r"\w{2,}", surname)):
+            return [Query.term_set_query(self._schema, "number", allowed.tolist())]
+        limits = [Query.term_query(self._schema, "authors", surname, "basic")] if surname else []
+        if only.year_from is not None or only.year_to is not None:
+            limits.append(Query.range_query(self._schema, "year", FieldType.Integer, only.year_from, only.year_to))
+        return limits
 
     def with_all_words(self, text: str) -> list[int]:
         """For browsing: every word is in the title, the abstract or an author's name. Best first."""

@@ -20,7 +20,7 @@ from assistant.library.catalog import START, Catalog, Position
 from assistant.library.seal import empty, seal, sealed_position, unseal
 from assistant.settings import Settings, silence_telemetry
 
-_INDEX = {"hnsw": {"space": "cosine", "ef_search": 200}}
+_INDEX = {"hnsw": {"space": "cosine", "ef_search": 400}}  # at 200, recall@10 was down to 0.983 by 50,000 papers
 _SERVER_TIMEOUT = 20  # seconds
 
 log = logging.getLogger(__name__)

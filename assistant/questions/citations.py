@@ -6,41 +6,39 @@ from collections.abc import Iterator
 from assistant.library import Library
 from assistant.models.reranker import is_everyday_word
 from assistant.papers import Filter, Paper
-from assistant.words import STOP_WORDS, fold, stems
+from assistant.words import STOP_WORDS, fold, stems, without_initials
 
 _SURNAME = r"[^\W\d_]{2,}(?:(?:-|'(?!s\b))[^\W\d_]+)*"
-_CITATION = re.compile(
-    rf"(?P<by>\b(?:the )?(?:paper|study|article|review|one) (?:by|from) )?(?<![\w-])(?P<surname>{_SURNAME})"
-    rf"(?P<others> et\.? al\b\.?| and (?:colleagues|co-?workers)| (?:and|&) {_SURNAME}(?=,? \(?(?:19|20)\d\d))?(?:'s)?"
-    r"(?:,? ?\(?(?P<year>(?:19|20)\d\d)[a-z]?\b\)?)?(?P<work>(?:'s)? (?:paper|study|article)\b)?"
+_YEAR = r"(?:19|20)\d\d"
+CITATION = re.compile(
+    rf"(?P<by>\b(?:the )?(?:paper|study|article|review|one) by )?(?<![\w-])(?P<surname>{_SURNAME})"
+    rf"(?P<others> et\.? al\b\.?| and (?:colleagues|co-?workers)| (?:and|&) (?P<second>{_SURNAME})(?=,? \(?{_YEAR}))?"
+    rf"(?:'s)?(?:,? ?(?P<bracket>\()?(?P<year>{_YEAR})[a-z]?\b(?(bracket)\)))?(?P<work>(?:'s)? (?:paper|study|"
+    rf"article)\b)?"
 )
 _REPORTS = re.compile(r" (?:find|show|report|conclude|say|argue|propose)\b")
-_READ = 200  # papers of one surname
+_MONTHS = "January February March April May June July August September October November December"
 
 
 def cited_papers(library: Library, question: str) -> Iterator[tuple[int, int, list[int]]]:
     """Each citation's place, and the papers that it may mean. A word counts only if it is an author's surname here."""
-    for match in _CITATION.finditer(question):
-        if not _reads_as_citation(library, match):
-            continue
-        year = int(match["year"]) if match["year"] else None
-        numbers = library.catalog.select(Filter(year, year, match["surname"]))[:_READ]
-        places = {n: _place(match["surname"], paper) for n, paper in library.catalog.papers(numbers).items()}
-        meant = [n for n, place in places.items() if place == 0] or [n for n, place in places.items() if place]
-        if meant:
-            yield *match.span(), _best_fitting(library, meant, question.replace(match[0], ""))
+    at = 0
+    while match := CITATION.search(question, at):
+        at = match.end("surname")  # in "SPEAR and Lovelace 2019", the second name is still to be tried
+        if _reads_as_citation(library, match):
+            year = int(match["year"]) if match["year"] else None
+            papers = library.catalog.papers(library.catalog.select(Filter(year, year, match["surname"])))
+            fitting = {n: paper for n, paper in papers.items() if is_citation_of(paper, match)} or {
+                n: paper for n, paper in papers.items() if not match["others"] and _place(match["surname"], paper)
+            }
+            if fitting:
+                at = match.end()
+                yield *match.span(), _best_fitting(library, fitting, question.replace(match[0], ""))
 
 
-def without_citation_of(paper: Paper, statement: str) -> str:
-    """An abstract says "we" where a reader says "Lovelace et al. (2019)"."""
-
-    def spoken(match: re.Match[str]) -> str:
-        is_own = _place(match["surname"], paper) is not None and match["year"] in (None, str(paper.year))
-        if not (is_own and (match["others"] or match["year"])):
-            return match[0]
-        return "" if statement[match.start() - 1 : match.start()] == "(" else "we"
-
-    return _CITATION.sub(spoken, statement).replace(" ()", "")
+def is_citation_of(paper: Paper, citation: re.Match[str]) -> bool:
+    has_second = not citation["second"] or _place(citation["second"], paper) is not None
+    return _place(citation["surname"], paper) == 0 and has_second and citation["year"] in (None, str(paper.year))
 
 
 def _reads_as_citation(library: Library, match: re.Match[str]) -> bool:
@@ -48,30 +46,27 @@ def _reads_as_citation(library: Library, match: re.Match[str]) -> bool:
     surname = match["surname"]
     if surname.lower() in STOP_WORDS:
         return False
-    if match["by"] or (match["others"] and " et" in match["others"]):
+    if match["by"] or (match["others"] and not match["second"]):
         return True
     reports = _REPORTS.match(match.string, match.end()) and match.string[: match.start()].endswith(("did ", "does "))
-    if not (match["others"] or match["year"] or match["work"] or reports):
+    if not (match["year"] or match["work"] or reports):
         return False
     is_unused = all(rarity == 1 for rarity in library.keywords.rarity(stems(surname)).values())
-    if surname.istitle():
-        return is_unused or bool(match["others"] or reports) or (bool(match["year"]) and _opens_phrase(match))
-    return is_unused and not is_everyday_word(surname)
-
-
-def _opens_phrase(match: re.Match[str]) -> bool:
-    return "(" in match[0] or bool(re.search(r"\b(?:did|does|summari[sz]e) $", match.string[: match.start()], re.I))
+    if not surname.istitle():
+        return is_unused and not is_everyday_word(surname)
+    if match["year"]:  # but not "March 2020" or "Tokyo 2020"
+        return surname not in _MONTHS.split() and not library.keywords.with_phrase(f"{surname} {match['year']}", 1)
+    return is_unused or bool(reports)
 
 
 def _place(surname: str, paper: Paper) -> int | None:
-    """Of "Lovelace, Ada", "Ada Lovelace" and "Lovelace AA" alike."""
-    names = (re.sub(r"(?: [A-Z]{1,3}\.?)+$", "", author.partition(",")[0]) for author in paper.authors)
-    return next((at for at, name in enumerate(names) if f" {fold(name)}".endswith(f" {fold(surname)}")), None)
+    names = (f" {without_initials(author)}" for author in paper.authors)
+    return next((at for at, name in enumerate(names) if name.endswith(f" {fold(surname)}")), None)
 
 
-def _best_fitting(library: Library, numbers: list[int], rest: str) -> list[int]:
+def _best_fitting(library: Library, papers: dict[int, Paper], rest: str) -> list[int]:
     """The rest of the question may tell an author's papers apart."""
     rarity = library.keywords.rarity(stems(rest))
-    papers = library.catalog.papers(numbers)
     fit = {n: sum(rarity.get(stem, 0) for stem in set(stems(paper.label))) for n, paper in papers.items()}
-    return [number for number in papers if fit[number] == max(fit.values())]
+    best = max(fit.values())
+    return [number for number in papers if fit[number] == best]

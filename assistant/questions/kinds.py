@@ -57,7 +57,7 @@ _OVERVIEW = _pattern(
 )
 _WHICH_IS = r"(?:(?:what|which|who)(?:'s| is| are)? )?(?:the |my )?"
 _IN_IT = rf"(?: (?:{_HERE}|(?:in|of) {_THESE}))?"
-_OFTEN = r"(?:most (?:frequent|common|prolific)|commonest|top|main)"
+_OFTEN = r"(?:most (?:frequent|common|prolific)|commonest|top)"
 _MOST = r"(?:\w+ ){1,2}(?:the )?(?:most(?: often| frequent(?:ly)?| common| papers)?)"
 _TALLIES = {
     "oldest": _pattern(
@@ -86,7 +86,9 @@ _LIST = _pattern(
     r"^(?:which|how many) (?:ones|of (?:them|these|those))\b(?P<among>.*)|"
     r"^who (?:works|has worked|writes) on (?P<field>.*)"
 )
-_COUNT_IN_A_PAPER = _pattern(r"how many \w+ (?:did|does|met|(?:was|were) (?!about|on|publ)|.*\b(?:in it|its)\b)")
+_COUNT_IN_A_PAPER = _pattern(
+    r"how many \w+ (?:did|does|met|(?:was|were) (?!about|on|publ)|.*\b(?:in it|its)\b)|^how many trials$"
+)
 _LIST_VERB = _pattern(
     rf"^(?: (?:that|which|are|is|were|do|there|have|{_HERE}|published)(?!\S))*"
     r"(?: (?:related|deals?|dealing|focus(?:ing)?|look(?:ing)?|talk(?:ing)?|"
@@ -127,7 +129,7 @@ _SUMMARY = _pattern(
     r"(?P<subject>.+?)(?: (?:about|for|do|find|show|propose|conclude|exactly|briefly|please|"
     r"in (?:a nutshell|short|brief)))*"
 )
-FOUND_ABOUT = _pattern(r"what (?:did|does|do) .+ (?:find|conclude) (?:about|on|regarding) ")
+FOUND_ABOUT = _pattern(r"what (?:did|does|do) .+ (?:find|conclude) (?:about|on|regarding) (.+)")
 COMPARING = _pattern(
     r"\b(?:compar\w*|contrast|diff?e?r\w*|vs|versus|same|similar\w*|alike|in common|each|both|or|better|"
     r"worse|than|which)\b"

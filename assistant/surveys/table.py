@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from assistant.answers import Citation
 from assistant.errors import InputError
 from assistant.evidence.facts import is_stated
-from assistant.evidence.parts import Found, part_asked, part_of
+from assistant.evidence.parts import Found, part_of
 from assistant.evidence.short_answers import short_answer
 from assistant.evidence.weighing import ranked, weigh
 from assistant.library import Library
@@ -52,8 +52,7 @@ def _rows(library: Library, candidates: list[Candidate], questions: list[str]) -
 
 
 def _column(library: Library, question: str, batch: list[Candidate]) -> dict[int, Found]:
-    part = part_asked(question)
-    column = {c.number: found for c in batch if part and (found := part_of(c.paper, part))}
+    column = {c.number: found for c in batch if (found := part_of(c.paper, question))}
     unread = [candidate for candidate in batch if candidate.number not in column]
     options = weigh(library, question, question, unread, ALL_STAGES) if unread else []
     for candidate in unread:

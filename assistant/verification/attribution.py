@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from assistant.answers import Support
 from assistant.papers import Paper
+from assistant.questions.citations import is_citation_of
+from assistant.verification.authorship import citations_in
 from assistant.verification.checking import Check, check, word_overlap
 from assistant.words import fold
 
@@ -38,7 +40,10 @@ def attribute(statement: str, papers: Sequence[Paper], hinted: Sequence[Paper] =
     named = named_in(statement, papers)
     if len({paper.names[0] for paper in named}) > 1:
         return _across(statement, named)
-    likeliest = sorted(named or papers, key=lambda paper: -word_overlap(statement, paper) - 0.15 * (paper in hinted))
+    cited = [paper for paper in papers if any(is_citation_of(paper, match) for match in citations_in(statement))]
+    likeliest = sorted(
+        cited or named or papers, key=lambda paper: -word_overlap(statement, paper) - 0.15 * (paper in hinted)
+    )
     checks: list[Check] = []
     for paper in likeliest[:_TRIED]:
         if checks and word_overlap(statement, paper) < word_overlap(statement, likeliest[0]) - 0.2:

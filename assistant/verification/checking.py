@@ -11,8 +11,8 @@ from assistant.models.embedder import LocalEmbedder
 from assistant.models.reranker import is_everyday_word
 from assistant.names import is_coined
 from assistant.papers import Paper
-from assistant.questions.citations import without_citation_of
 from assistant.retrieval import full_text
+from assistant.verification.authorship import citations_in, in_own_voice
 from assistant.verification.doubts import weigh_doubts
 from assistant.verification.figures import figures, same_amount
 from assistant.verification.particulars import altered_figures, dropped_bound, foreign_figures, foreign_names
@@ -33,9 +33,11 @@ class Check:
 
 def check(statement: str, papers: Sequence[Paper]) -> Check:
     """The statement may draw on all the papers given."""
-    for paper in papers:
-        statement = without_citation_of(paper, statement)
+    statement = in_own_voice(statement, papers)
     quotes = nearest_quotes(statement, papers)
+    for cited in citations_in(statement):
+        if not any(cited["surname"] in full_text(paper) for paper in papers):
+            return Check(Support.UNVERIFIED, f"The paper's record doesn't fit “{cited[0]}”.", quotes[:1])
     if any(quote.cut_off and fold(statement).endswith(fold(quote.text)[-20:]) for quote in quotes):
         return Check(Support.UNVERIFIED, "It repeats a sentence that is cut off in the abstract.", quotes[:1])
     if statement.rstrip(".") == quotes[0].text.rstrip("."):

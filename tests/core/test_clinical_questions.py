@@ -2,7 +2,9 @@
 
 import pytest
 
-from assistant import Library, Settings, Turn, ask, verify
+from assistant import Filter, Library, Paper, Settings, Turn, ask, verify
+from assistant.abbreviations import abbreviations
+from assistant.evidence.parts import part_of
 from assistant.surveys.table import table_rows
 from ingest.records import Record
 from tests.helpers import add
@@ -53,6 +55,20 @@ def test_a_paper_is_found_by_its_author(clinic, question, key):
     assert (answer.status, [source.paper.source_ids for source in answer.sources]) == ("answered", [(key,)])
 
 
+@pytest.mark.parametrize(
+    ("only", "keys"),
+    [
+        (Filter(author="writer"), "abc"),
+        (Filter(author="Writer", year_from=2019), "ab"),
+        (Filter(author="A. Firstauthor"), "a"),
+        (Filter(author="Firstauthor", year_to=2018), ""),
+    ],
+)
+def test_keywords_keep_to_an_author_and_years(clinic, only, keys):
+    found = clinic.keywords.search("pain sleep moss", 10, only, clinic.allowed(only))
+    assert "".join(sorted(paper.source_ids[0] for paper in clinic.catalog.papers(found).values())) == keys
+
+
 def test_a_summary_opens_with_the_aim_not_the_background(clinic):
     texts = [statement.text for statement in ask(clinic, "Summarise Firstauthor 2019").statements]
     assert (texts[0][:8], texts[-1][:11]) == ("We aimed", "CONCLUSIONS")
@@ -84,6 +100,28 @@ def test_no_other_figure_stands_in_as_the_short_answer(clinic, question):
     assert follow_up(clinic, question).short_answer is None
 
 
+@pytest.mark.parametrize(
+    ("question", "sentence", "short"),
+    [
+        ("sample size?", "In 2019, 312 adults took part.", "312 adults"),
+        ("sample size?", "One hundred and twenty patients took part.", "One hundred and twenty patients"),
+        ("sample size?", "Of 1,200 patients screened, 80 were randomised.", None),
+        ("sample size?", "We enrolled type 2 diabetes patients.", None),
+        ("How many women took part?", "We enrolled 312 adults.", None),
+        ("study design?", "We ran a non-randomised controlled trial.", "non-randomised controlled trial"),
+        ("study design?", "A larger randomised controlled trial is needed.", None),
+    ],
+)
+def test_a_part_is_summed_up_only_where_a_few_words_are_true(question, sentence, short):
+    found = part_of(Paper("", "", sentence), question)
+    assert (found and found[1]) == short
+
+
+def test_long_forms():
+    text = "In multiple myeloma (MM), quality of life (QoL) and glucocorticoid [GC] use vary (CI)."
+    assert abbreviations(text) == {"MM": "multiple myeloma", "QoL": "quality of life", "GC": "glucocorticoid"}
+
+
 def test_an_abbreviation_is_defined_and_seen_through(clinic):
     assert "is a treatment that limits" in ask(clinic, "What is sleep restriction therapy?").statements[0].text
     denied = verify(clinic, "Walking improved quality of life in men.")
@@ -92,8 +130,10 @@ def test_an_abbreviation_is_defined_and_seen_through(clinic):
 
 
 def test_a_statement_may_cite_its_paper(clinic):
-    assert verify(clinic, "Writer et al. (2022) surveyed 48 patients.").support == "verified"
-    assert verify(clinic, "Firstauthor et al. (2019) surveyed 48 patients.").support != "verified"
+    for right in ("Writer et al. (2022) surveyed 48 patients.", "Moss grew on 240 shaded walls (Writer, 2015)."):
+        assert verify(clinic, right).support == "verified"
+    for wrong in ("Firstauthor et al. (2019)", "Writer and Nobody (2022)", "Smith et al.", "Writer (2015)"):
+        assert verify(clinic, f"{wrong} surveyed 48 patients.").support != "verified"
 
 
 @pytest.mark.parametrize(
@@ -103,11 +143,14 @@ def test_a_statement_may_cite_its_paper(clinic):
         ("Who is the most frequent author?", "• Writer, B.: 2"),
         ("Give me the DOI of the walking paper", "has the DOI 10.5555/a."),
         ("Which papers do not mention sleep?", "“sleep”: 2."),
+        ("Which papers don't mention sleep or pain?", "“sleep or pain”: 1."),
+        ("What did Firstauthor 2019 find about cancer?", "doesn't seem to say"),
+        ("what is " + "acgt" * 400 + " used for in pcr?", "your library"),
         ("Which papers are about Japan?", "No abstract in your library"),
         ("thanks!", "Glad to help"),
     ],
 )
-def test_the_catalog_answers(clinic, question, words):
+def test_what_no_sentence_answers(clinic, question, words):
     assert words in ask(clinic, question).text
 
 
