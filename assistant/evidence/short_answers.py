@@ -14,6 +14,8 @@ from assistant.words import STOP_WORDS, stems
 
 SURE = 0.7
 _MAX_SHORT_WORDS = 12
+_OF_SPEED = re.compile(r"\b(?:speed|faster|slower)", re.IGNORECASE)
+_PACE = r"accelerat|throughput|latenc|time|quick|perform|per second|/s\b"
 _BOUND = re.compile(
     r"(?:up to|as (?:much|many|high|low|little|few) as|at (?:least|most)|(?:more|less|fewer) than|over|under|within|"
     r"about|around|approximately|nearly|roughly)(?: an?)? $",
@@ -35,6 +37,8 @@ def short_answer(order: Sequence[tuple[Option, float]], question: str) -> str | 
 
 def _measures_something_else(option: Option, wants: Wants) -> bool:
     """Asked for an amount, the reader takes any figure at hand: "N = 74" for the mean age."""
+    if _OF_SPEED.search(wants.thing):  # "20× compression" is a factor too
+        return not _OF_SPEED.search(option.quote.text) and not re.search(_PACE, option.quote.text, re.IGNORECASE)
     if not wants.amount or wants.unit or not wants.thing:
         return False
     if wants.count:

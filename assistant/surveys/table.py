@@ -8,7 +8,7 @@ from assistant.errors import InputError
 from assistant.evidence.facts import is_stated
 from assistant.evidence.parts import Found, part_of
 from assistant.evidence.short_answers import short_answer
-from assistant.evidence.weighing import ranked, weigh
+from assistant.evidence.weighing import Option, ranked, weigh
 from assistant.library import Library
 from assistant.limits import MAX_TABLE_PAPERS, MAX_TABLE_QUESTIONS, checked_text
 from assistant.models.cores import usable_cores
@@ -57,9 +57,14 @@ def _column(library: Library, question: str, batch: list[Candidate]) -> dict[int
     options = weigh(library, question, question, unread, ALL_STAGES) if unread else []
     for candidate in unread:
         order = ranked([option for option in options if option.candidate is candidate], "sentence")
-        if is_stated(library, question, order):
+        if is_stated(library, question, order) and not _is_an_echo(order[0][0]):
             column[candidate.number] = order[0][0].quote, short_answer(order, question)
     return column
+
+
+def _is_an_echo(option: Option) -> bool:
+    """To "which models?", an opening "Language models are costly" has the word, and nothing about this paper."""
+    return all(option.features[name] for name in ("background", "has_thing", "span_echoes"))
 
 
 def _cell(question: str, found: Found | None, row: int) -> Cell:

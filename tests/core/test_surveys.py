@@ -3,7 +3,9 @@ from assistant.browsing import browse
 from assistant.surveys.examples import example_questions
 from assistant.surveys.table import table_rows
 from assistant.surveys.topics import topics
+from ingest.records import Record
 from ingest.sample import SAMPLE_QUESTIONS
+from tests.helpers import add
 
 
 def test_computing_comes_apart_from_physics_and_mathematics(epilogue):
@@ -33,3 +35,13 @@ def test_browsing(sample):
 def test_the_example_questions_get_answers(sample):
     for question in (*SAMPLE_QUESTIONS, *example_questions(sample)):
         assert ask(sample, question).status in ("answered", "about_library"), question
+
+
+def test_a_cell_is_neither_an_echo_nor_another_measure(library):
+    text = (
+        "Large language models need huge caches. We present Squash, a cache coder. "
+        "Squash achieves up to 20× compression of the cache."
+    )
+    add(library, Record("a", "Squash: a cache coder", text))
+    (row,) = table_rows(library, [next(library.papers()).id], ["which models?", "speedup?"])
+    assert (row.cells[0].citation, row.cells[1].short_answer) == (None, None)
