@@ -1,6 +1,7 @@
 """One port for the chat page and the API."""
 
 import errno
+import gc
 import signal
 import socket
 import sys
@@ -31,12 +32,15 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve(library: Library, listener: socket.socket, *, read_only: bool) -> None:
     """Returns after SIGTERM or Ctrl+C, once the requests in flight are done."""
+    import chromadb  # noqa: F401 (loading it later, on the follower's thread, would stall the first requests)
+
     from ui.api.access import token_for  # Gradio takes seconds to import, and `listen` should fail at once
     from ui.api.app import create_app
 
     address, port = listener.getsockname()[:2]
     token = token_for(address, library.settings.token)
     server = _Server(create_app(library, token=token, read_only=read_only))
+    gc.freeze()  # a full collection over Gradio's and LangChain's objects would stall every request
     print(f"Serving {len(library):,} papers at {_url(address, port)} (API: /docs). Ctrl+C stops.", file=sys.stderr)
     if token != library.settings.token:
         print(f"Visitors need this token: {token}\nSet ABSTRACTS_TOKEN to keep one over restarts.", file=sys.stderr)

@@ -34,6 +34,7 @@ class Vectors:
         self._client: Any = None
         self._collection: Any = None
         self._position: Position | None = None  # None while Chroma can't be relied on
+        self._unsaved: dict[object, Position] = {}  # by the id of the embedded collection
         self.trouble: str | None = None
 
     def catch_up(self, stop: threading.Event | None = None) -> bool:
@@ -75,12 +76,17 @@ class Vectors:
     def close(self) -> None:
         with self._lock:
             position, self._position = self._position, None
-            client, self._client, self._collection = self._client, None, None
+            client, collection = self._client, self._collection
+            self._client = self._collection = None
             with contextlib.suppress(Exception):  # an unsealed folder is simply built again
                 if client is not None:
-                    client.close()  # clients are cached by path, and a stale one would outlive a rebuild
+                    # Clients are cached by path, and a stale one would outlive a rebuild.
+                    with contextlib.closing(client):
+                        if position is not None and self._unsaved:
+                            _save_position(collection, position)
                     if position is not None and not self._settings.chroma_url:
                         seal(self._folder, position)
+            self._unsaved = {}
             self._owner.release()
 
     def _give_up(self, error: Exception) -> None:
@@ -95,7 +101,7 @@ class Vectors:
     def _apply_changes(self, stop: threading.Event) -> None:
         self._position = None
         collection = self._open_collection()
-        position = _position_of(collection)
+        position = self._position_of(collection)
         size = min(self._client.get_max_batch_size(), 1000)
         for changes in self._catalog.changes(position):
             removed = [f"{paper}:{passage}" for paper, passage in changes.removed_passages]
@@ -106,7 +112,10 @@ class Vectors:
             for at in range(0, len(ids), size):
                 collection.upsert(ids=ids[at : at + size], embeddings=fresh.matrix[at : at + size])
             position = changes.position
-            collection.modify(metadata={"position": "{} {}".format(*position)})
+            if self._settings.chroma_url:
+                _save_position(collection, position)
+            else:  # saved on closing: the embedded call holds the GIL for long enough to stall a busy server
+                self._unsaved = {collection.id: position}
             if stop.is_set():
                 break
         self._collection, self._position = collection, position
@@ -124,10 +133,15 @@ class Vectors:
                     self._client.delete_collection(other.name)
         # Without embedding_function=None, Chroma attaches a default one that downloads a model.
         collection = self._client.get_or_create_collection(name, configuration=_INDEX, embedding_function=None)
-        if self._catalog.is_on_log(_position_of(collection)):
+        if self._catalog.is_on_log(self._position_of(collection)):
             return collection
         self._client.delete_collection(name)
         return self._client.create_collection(name, configuration=_INDEX, embedding_function=None)
+
+    def _position_of(self, collection: Any) -> Position:
+        stated = (collection.metadata or {}).get("position")
+        saved = (int(stated.split()[0]), int(stated.split()[1])) if stated else START
+        return self._unsaved.get(collection.id, saved)
 
     def _connect(self) -> Any:
         silence_telemetry()
@@ -157,6 +171,5 @@ def _connect_to_server(url: str, token: str | None, options: Any) -> Any:
     return client
 
 
-def _position_of(collection: Any) -> Position:
-    stated = (collection.metadata or {}).get("position")
-    return (int(stated.split()[0]), int(stated.split()[1])) if stated else START
+def _save_position(collection: Any, position: Position) -> None:
+    collection.modify(metadata={"position": "{} {}".format(*position)})
