@@ -59,7 +59,8 @@ def add_feeds(
 ) -> ImportReport:
     """`on_progress` may raise to stop the import; what is stored by then stays."""
     reports = tuple(_add_feed(library, feed, on_progress) for feed in feeds)
-    library.catch_up()
+    if not library.vectors.is_at_rest():
+        library.catch_up()
     return ImportReport(reports)
 
 
@@ -68,12 +69,13 @@ def _add_feed(library: Library, feed: Feed, on_progress: Callable[[Progress], No
     outcomes: Counter[Outcome] = Counter()
     failed: list[Failure] = []
     notes: list[str] = []
-    import_id = None
+    import_id, is_followed = None, False
     on_progress(Progress(feed.name, 0, 0.0))
     with ExitStack() as background:
         for turn, items in enumerate(iter(lambda: list(islice(feed.items, _BATCH)), [])):
-            if turn == 1:  # a long import: index alongside it, not after it
-                background.enter_context(library.following())
+            if turn and not is_followed and not library.vectors.is_at_rest():
+                background.enter_context(library.following())  # a long import: index alongside it, not after it
+                is_followed = True
             failed += [item for item in items if isinstance(item, Failure)]
             if records := [item for item in items if isinstance(item, Record)]:
                 import_id, filed, sample_removed = edit(library, partial(_file_batch, filing, feed, records))

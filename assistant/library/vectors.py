@@ -57,6 +57,10 @@ class Vectors:
             self.trouble = None
             return True
 
+    def is_at_rest(self) -> bool:
+        """Closed, with nothing to catch up on. Opening it takes a second."""
+        return not self._settings.chroma_url and sealed_position(self._folder) == self._catalog.head()
+
     def search(self, query: NDArray[np.float32], top: int) -> dict[int, float] | None:
         """Each paper's best cosine among the nearest passages; None where Chroma can't say."""
         collection = self._collection
